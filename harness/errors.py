@@ -1,0 +1,19 @@
+"""Errors whose message is written for the user."""
+
+
+class HarnessError(Exception):
+    """A job can't give a trustworthy result. It fails, and the other jobs go on."""
+
+
+class UnavailableError(HarnessError):
+    """A model or a data set can't be had. The other jobs go on."""
+
+
+class UsageError(HarnessError):
+    """A wrong call or bad input. Nothing runs, and the command exits with status 2."""
+
+
+def cause_of(error: BaseException) -> str:
+    """One line that says what went wrong."""
+    message = " ".join(str(error).split())
+    return message if isinstance(error, HarnessError) else f"{type(error).__name__}: {message}"

@@ -1,0 +1,110 @@
+"""Everything that could change a result. Equal identities are the only ground for reuse."""
+
+import secrets
+import sys
+from dataclasses import dataclass, replace
+from functools import cached_property
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import Self
+
+from harness.hooks import DISTRIBUTION
+from harness.models import Model
+from harness.registry import Offer, Plugin
+from harness.sources.local import fingerprint_files
+from harness.tasks import Benchmark, Task
+
+_NUMERIC_LIBRARIES = (
+    DISTRIBUTION,
+    "numpy",
+    "sacremoses",
+    "sentence-transformers",
+    "sentencepiece",
+    "tokenizers",
+    "torch",
+    "transformers",
+)
+
+_source_at_first_run: dict[str, str] = {}
+
+
+@dataclass(frozen=True)
+class CodeIdentity:
+    distribution: str
+    version: str
+    source: str
+
+
+@dataclass(frozen=True)
+class ModelIdentity:
+    name: str
+    weights: str | None
+    fingerprint: str | None
+    code: CodeIdentity | None
+    seed: int
+    libraries: dict[str, str]
+
+
+@dataclass(frozen=True)
+class TaskIdentity:
+    name: str
+    version: str
+    data: str
+    data_fingerprint: str
+    code: CodeIdentity | None
+
+    def comparable(self) -> Self:
+        """What results must share to stand in one table.
+
+        A built-in task's version changes whenever its scores do, so its results outlive an
+        upgrade. Nobody promises that of other tasks.
+        """
+        built_in = self.code is not None and self.code.distribution == DISTRIBUTION
+        return replace(self, code=None) if built_in else self
+
+
+class Identities:
+    """Makes one run's identities, reading each plugin's source once."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+        self._sources: dict[str, str] = {}
+
+    def of_model(self, offer: Offer[Model], weights: str | None) -> ModelIdentity:
+        model, fingerprint = offer.item, offer.item.fingerprint
+        # Code typed into a notebook has no source to hash, so its weights alone prove nothing.
+        if fingerprint is None and (weights is None or offer.plugin is None):
+            fingerprint = _never_again()
+        code = self._of_code(offer.plugin)
+        return ModelIdentity(model.name, weights, fingerprint, code, self._seed, self._libraries)
+
+    def of_task(self, offer: Offer[Task], data: str, benchmark: Benchmark) -> TaskIdentity:
+        task, code = offer.item, self._of_code(offer.plugin)
+        return TaskIdentity(task.name, task.version, data, benchmark.fingerprint, code)
+
+    def _of_code(self, plugin: Plugin | None) -> CodeIdentity | None:
+        if plugin is None:
+            return None
+        package = plugin.module.partition(".")[0]
+        if package not in self._sources:
+            module = sys.modules[package]
+            paths = getattr(module, "__path__", [module.__file__])
+            source = "+".join(fingerprint_files(Path(str(path))) for path in paths)
+            # After an edit, a long-lived process may be running either the old code or the new.
+            unedited = _source_at_first_run.setdefault(package, source) == source
+            self._sources[package] = source if unedited else _never_again()
+        return CodeIdentity(plugin.distribution, plugin.version, self._sources[package])
+
+    @cached_property
+    def _libraries(self) -> dict[str, str]:
+        versions = {}
+        for name in _NUMERIC_LIBRARIES:
+            try:
+                versions[name] = version(name)
+            except PackageNotFoundError:
+                continue
+        return versions
+
+
+def _never_again() -> str:
+    return f"unidentified-{secrets.token_hex(8)}"

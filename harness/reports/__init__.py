@@ -1,0 +1,1 @@
+"""Turns the records into the leaderboard, the CSV files and the terminal table."""

@@ -1,0 +1,170 @@
+"""Turns the names, families, groups and globs that a user gave into models, tasks and data."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from harness.encoders import Encoder
+from harness.errors import UsageError
+from harness.models import Model
+from harness.registry import Offer, Registry
+from harness.sizes import parse_pretraining_gb
+from harness.tasks import Task
+
+ModelChoice = str | Path | Model | Encoder
+Names = str | Sequence[str]
+
+FOLDER_PREFIX = "folder"
+
+
+@dataclass(frozen=True)
+class ModelOptions:
+    """What a user may state about a model that no plugin lists."""
+
+    name: str | None = None
+    pretraining: str | float | None = None
+    trust_remote_code: bool = False
+
+
+@dataclass(frozen=True)
+class Selection:
+    """`named_*` were asked for by their own name, so it is an error if they can't be had."""
+
+    models: list[Offer[Model]]
+    tasks: list[Offer[Task]]
+    data: list[str]
+    named_models: set[str]
+    named_data: set[str]
+
+
+def select(
+    registry: Registry,
+    models: ModelChoice | Sequence[ModelChoice],
+    tasks: Names,
+    data: Names | None,
+    options: ModelOptions,
+) -> Selection:
+    chosen_models, named_models = select_models(registry, models, options)
+    task_names = _match("task", _split(tasks), dict.fromkeys(registry.tasks.claims, ()))
+    chosen_tasks = [registry.tasks[name] for name in task_names]
+    offered = {name: () for task in chosen_tasks for name in task.item.data}
+    data_names = ["all"] if data is None else _split(data)
+    chosen_data = _match("data set", data_names, offered)
+    return Selection(chosen_models, chosen_tasks, chosen_data, named_models, set(data_names))
+
+
+def select_models(
+    registry: Registry, choices: ModelChoice | Sequence[ModelChoice], options: ModelOptions
+) -> tuple[list[Offer[Model]], set[str]]:
+    """The models, and the names of those that were asked for one by one."""
+    groups = {
+        offer.item.name: (offer.item.family, *offer.item.groups)
+        for offer in registry.models.offers()
+    }
+    listed = set(groups).union(*groups.values(), ["all"])
+    if isinstance(choices, str) or not isinstance(choices, Sequence):
+        choices = [choices]
+    patterns: list[str] = []
+    unlisted: list[Offer[Model]] = []
+    for choice in choices:
+        if isinstance(choice, Path):
+            unlisted.append(_from_scheme(registry, f"{FOLDER_PREFIX}:{choice}", options))
+        elif not isinstance(choice, str):
+            unlisted.append(Offer(_from_object(choice), None))
+        else:
+            for text in _split(choice):
+                if text in listed:
+                    patterns.append(text)
+                elif text.partition(":")[0] in registry.schemes.claims and ":" in text:
+                    unlisted.append(_from_scheme(registry, text, options))
+                elif Path(text).expanduser().is_dir():
+                    unlisted.append(_from_scheme(registry, f"{FOLDER_PREFIX}:{text}", options))
+                else:
+                    patterns.append(text)
+    unlisted = _described(unlisted, options)
+    _refuse_taken_names([offer.item.name for offer in unlisted], groups)
+    names = _match("model", patterns, groups) if patterns or not unlisted else []
+    named = {*patterns, *(offer.item.name for offer in unlisted)}
+    return [registry.models[name] for name in names] + unlisted, named
+
+
+def _split(names: Names) -> list[str]:
+    parts = (names if isinstance(names, str) else ",".join(names)).split(",")
+    return list(dict.fromkeys(part.strip() for part in parts if part.strip()))
+
+
+def _match(noun: str, patterns: Sequence[str], groups: Mapping[str, Sequence[str]]) -> list[str]:
+    if not patterns:
+        raise UsageError(f"No {noun} was given.")
+    chosen: list[str] = []
+    for pattern in patterns:
+        matches = [
+            name
+            for name, member_of in groups.items()
+            if pattern in ("all", *member_of) or fnmatchcase(name, pattern)
+        ]
+        if pattern in groups:
+            matches = [pattern]
+        if not matches:
+            raise UsageError(f"There is no {noun} '{pattern}'. {_advice(noun, pattern, groups)}")
+        chosen += matches
+    return list(dict.fromkeys(chosen))
+
+
+def _advice(noun: str, pattern: str, groups: Mapping[str, Sequence[str]]) -> str:
+    known = set(groups).union(*groups.values(), ["all"]) - {""}
+    close = get_close_matches(pattern.lower().rpartition("/")[2], sorted(known))
+    advice = f"Did you mean {', '.join(close)}? " if close else ""
+    if noun != "model":
+        return f"{advice}The choices are {', '.join(groups)}."
+    if "/" in pattern:
+        advice += "No folder has that path, and a hub model is written hf:OWNER/NAME. "
+    return f"{advice}See `harness list models`."
+
+
+def _from_scheme(registry: Registry, text: str, options: ModelOptions) -> Offer[Model]:
+    prefix, _, reference = text.partition(":")
+    if not reference:
+        raise UsageError(f"'{text}' names no model.")
+    scheme = registry.schemes[prefix]
+    return Offer(scheme.item.build(reference, options.trust_remote_code), scheme.plugin)
+
+
+def _from_object(choice: object) -> Model:
+    if isinstance(choice, Model):
+        return choice
+    if isinstance(choice, type) or not isinstance(choice, Encoder):
+        raise UsageError(
+            f"{choice!r} is not a model. Pass a name, a Model, or an object with encode(targets)."
+        )
+    return Model(
+        name=getattr(choice, "name", type(choice).__name__),
+        load=lambda context: choice,
+        fingerprint=getattr(choice, "fingerprint", None),
+    )
+
+
+def _described(unlisted: list[Offer[Model]], options: ModelOptions) -> list[Offer[Model]]:
+    if options.name is None and options.pretraining is None:
+        return unlisted
+    if len(unlisted) != 1:
+        raise UsageError(
+            "--name and --pretraining describe one model that `harness list models` lacks, "
+            f"and {len(unlisted)} such models were given."
+        )
+    model = unlisted[0].item
+    if options.name is not None:
+        model = replace(model, name=options.name.strip())
+    if options.pretraining is not None:
+        model = replace(model, pretraining_gb=parse_pretraining_gb(options.pretraining))
+    return [Offer(model, unlisted[0].plugin)]
+
+
+def _refuse_taken_names(names: Iterable[str], listed: Iterable[str]) -> None:
+    taken = {"", *listed}
+    for name in names:
+        if name in taken:
+            raise UsageError(f"The model name '{name}' is taken. Give another with --name.")
+        taken.add(name)
