@@ -1,0 +1,55 @@
+"""One experiment on one data set."""
+
+import hashlib
+import json
+
+from harness import Benchmark, Encoder, Outcome, Target
+from harness_tasks.wsd.dataset import Corpus, SenseData, SenseScorer, Story
+from harness_tasks.wsd.design import Experiment
+from harness_tasks.wsd.prototypes import prototype_cosines
+from harness_tasks.wsd.references import references
+from harness_tasks.wsd.scoring import score_stories
+from harness_tasks.wsd.tables import builtin_table, study_table
+
+
+def build_benchmark(experiment: Experiment, data: SenseData) -> Benchmark:
+    stories = [story for story in data.stories if story.cell in experiment.cells]
+    corpus = {sense: data.corpus[sense] for story in stories for sense in story.senses}
+
+    def evaluate(model: Encoder | SenseScorer, seed: int) -> Outcome:
+        if isinstance(model, SenseScorer):
+            cosines = [model.score_senses(corpus, story) for story in stories]
+        else:
+            cosines = prototype_cosines(model, corpus, stories)
+        items: list[dict[str, str | int | float]] = [
+            {
+                "item": story.item,
+                "word": story.word,
+                "condition": story.cell.condition,
+                "cue": story.cell.cue,
+                "cos_dominant": dominant,
+                "cos_subordinate": subordinate,
+            }
+            for story, (dominant, subordinate) in zip(stories, cosines, strict=True)
+        ]
+        return Outcome(score_stories(experiment, stories, cosines, data.heard_by_children), items)
+
+    examples = [target for targets in corpus.values() for target in targets]
+    return Benchmark(
+        evaluate,
+        _fingerprint(corpus, stories),
+        targets=examples + [story.target for story in stories],
+        table=study_table() if data.heard_by_children else builtin_table(),
+        references=references(experiment, stories) if data.heard_by_children else (),
+    )
+
+
+def _fingerprint(corpus: Corpus, stories: list[Story]) -> str:
+    def span(target: Target) -> tuple[str, int, int]:
+        return target.text, target.start, target.end
+
+    content = [
+        {sense: list(map(span, targets)) for sense, targets in corpus.items()},
+        [(s.item, s.word, s.cell.condition, s.cell.cue, s.senses, span(s.target)) for s in stories],
+    ]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()

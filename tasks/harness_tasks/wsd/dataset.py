@@ -1,0 +1,40 @@
+"""A sense-tagged corpus, and the stories that are tested against it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+from harness import Target
+from harness_tasks.wsd.design import Cell
+
+# Each sense's examples. A repeated sentence counts each time.
+Corpus = Mapping[str, Sequence[Target]]
+
+
+@dataclass(frozen=True)
+class Story:
+    item: int
+    word: str
+    cell: Cell
+    dominant_sense: str
+    subordinate_sense: str
+    target: Target
+
+    @property
+    def senses(self) -> tuple[str, str]:
+        return self.dominant_sense, self.subordinate_sense
+
+
+@dataclass(frozen=True)
+class SenseData:
+    corpus: Corpus
+    stories: Sequence[Story]
+    heard_by_children: bool
+
+
+@runtime_checkable
+class SenseScorer(Protocol):
+    """A baseline that reads the corpus's labels, which an encoder never sees."""
+
+    def score_senses(self, corpus: Corpus, story: Story) -> list[float]:
+        """The evidence for each of `story.senses`. The higher one is chosen."""
