@@ -1,0 +1,1 @@
+"""The built-in models: a module per family, on one shared engine."""

@@ -1,0 +1,1 @@
+"""The encoding engine. It imports torch, so plugins import it inside their factories."""

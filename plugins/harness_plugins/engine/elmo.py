@@ -1,0 +1,114 @@
+"""ELMo (Peters et al. 2018) from AllenNLP's released files. Each sentence starts from zero."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import h5py
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from harness import HarnessError, LoadContext
+from harness_plugins.engine.encoder import TokenEncoder
+from harness_plugins.engine.tokens import by_whole_words
+
+_SENTENCE_START, _SENTENCE_END, _WORD_START, _WORD_END, _PADDING = range(256, 261)
+
+
+class Elmo:
+    def __init__(self, options: Mapping[str, Any], weights_file: Path, device: str) -> None:
+        self._cnn, self._lstm = options["char_cnn"], options["lstm"]
+        self._activation = {"relu": torch.relu, "tanh": torch.tanh}[self._cnn["activation"]]
+        self.weights: dict[str, Tensor] = {}
+
+        def keep(name: str, node: Any) -> None:
+            if isinstance(node, h5py.Dataset):
+                self.weights[name] = torch.from_numpy(node[...]).to(device, torch.float32)
+
+        with h5py.File(weights_file, "r") as file:
+            file.visititems(keep)
+
+    def characters(self, *codes: int) -> tuple[int, ...]:
+        width = self._cnn["max_characters_per_token"]
+        word = (_WORD_START, *codes[: width - 2], _WORD_END)
+        return word + (_PADDING,) * int(width - len(word))
+
+    def layers(self, characters: Tensor) -> list[Tensor]:
+        """From (sentences, words, characters), with the boundary words, to a tensor per layer."""
+        distinct, places = characters.flatten(0, 1).cpu().unique(dim=0, return_inverse=True)
+        words = self._words(distinct.to(characters.device))[places.view(characters.shape[:2])]
+        forward = self._direction(words, 0)
+        backward = [state.flip(1) for state in self._direction(words.flip(1), 1)]
+        return [torch.cat(pair, dim=2) for pair in zip(forward, backward, strict=True)]
+
+    def _weight(self, name: str) -> Tensor:
+        if name not in self.weights:
+            raise HarnessError(f"the checkpoint lacks the weights {name}")
+        return self.weights[name]
+
+    def _affine(self, state: Tensor, group: str, name: str) -> Tensor:
+        return state @ self._weight(f"{group}/W_{name}") + self._weight(f"{group}/b_{name}")
+
+    def _words(self, characters: Tensor) -> Tensor:
+        embedded = self._weight("char_embed")[characters].transpose(1, 2)
+        features = [
+            functional.conv1d(
+                embedded,
+                self._weight(f"CNN/W_cnn_{index}")[0].permute(2, 1, 0),
+                self._weight(f"CNN/b_cnn_{index}"),
+            ).amax(dim=2)
+            for index in range(len(self._cnn["filters"]))
+        ]
+        state = self._activation(torch.cat(features, dim=1))
+        for index in range(self._cnn["n_highway"]):
+            gate = self._affine(state, f"CNN_high_{index}", "carry").sigmoid()
+            changed = self._affine(state, f"CNN_high_{index}", "transform").relu()
+            state = gate * changed + (1 - gate) * state
+        return self._affine(state, "CNN_proj", "proj")
+
+    def _direction(self, words: Tensor, direction: int) -> list[Tensor]:
+        states = [words]
+        for layer in range(self._lstm["n_layers"]):
+            name = f"RNN_{direction}/RNN/MultiRNNCell/Cell{layer}/LSTMCell"
+            output = self._recur(states[-1], name)
+            skips = layer > 0 and self._lstm["use_skip_connections"]
+            states.append(output + states[-1] if skips else output)
+        return states
+
+    def _recur(self, inputs: Tensor, name: str) -> Tensor:
+        from_input, from_output = self._weight(f"{name}/W_0").tensor_split([inputs.shape[2]])
+        projection = self._weight(f"{name}/W_P_0")
+        cell_clip, output_clip = self._lstm["cell_clip"], self._lstm["proj_clip"]
+        cell = inputs.new_zeros(len(inputs), len(projection))
+        outputs = [inputs.new_zeros(len(inputs), projection.shape[1])]
+        for driven in (inputs @ from_input + self._weight(f"{name}/B")).unbind(1):
+            let_in, candidate, keep, let_out = driven.addmm(outputs[-1], from_output).chunk(4, 1)
+            cell = let_in.sigmoid() * candidate.tanh() + (keep + 1).sigmoid() * cell
+            cell = cell.clamp(-cell_clip, cell_clip)
+            output = (let_out.sigmoid() * cell.tanh()) @ projection
+            outputs.append(output.clamp(-output_clip, output_clip))
+        return torch.stack(outputs[1:], dim=1)
+
+
+def load_elmo(context: LoadContext) -> TokenEncoder:
+    options = json.loads(_only(context.folder, "*options.json").read_bytes())
+    model = Elmo(options, _only(context.folder, "*weights*.hdf5"), context.device)
+    return TokenEncoder(
+        by_whole_words(
+            lambda text: [model.characters(*word.encode()) for word in text.split()],
+            before=[model.characters(_SENTENCE_START)],
+            after=[model.characters(_SENTENCE_END)],
+        ),
+        lambda characters: torch.stack(model.layers(characters)).mean(dim=0),
+        context.device,
+        million_parameters=sum(map(torch.numel, model.weights.values())) / 1e6,
+    )
+
+
+def _only(folder: Path, pattern: str) -> Path:
+    paths = [path for path in folder.glob(pattern) if not path.name.startswith(".")]
+    if len(paths) != 1:
+        raise HarnessError(f"an ELMo folder needs one file like {pattern}, and has {len(paths)}")
+    return paths[0]
