@@ -66,6 +66,7 @@ def select_models(
     listed = set(groups).union(*groups.values(), ["all"])
     if isinstance(choices, str) or not isinstance(choices, Sequence):
         choices = [choices]
+    seen: set[str] = set()
     patterns: list[str] = []
     unlisted: list[Offer[Model]] = []
     for choice in choices:
@@ -74,7 +75,8 @@ def select_models(
         elif not isinstance(choice, str):
             unlisted.append(Offer(_from_object(choice), None))
         else:
-            for text in _split(choice):
+            for text in (text for text in _split(choice) if text not in seen):
+                seen.add(text)
                 if text in listed:
                     patterns.append(text)
                 elif text.partition(":")[0] in registry.schemes.claims and ":" in text:

@@ -61,7 +61,23 @@ class HubWeights:
             raise error
 
         def fetch(scratch: Path | None) -> Path:
+            from huggingface_hub import snapshot_download
+
             folder = config.parent
+            # A lost tokenizer setting would change the vectors in silence. The client checks its
+            # copy against the listing that it saw last.
+            try:
+                snapshot_download(
+                    self.repository,
+                    revision=folder.name,
+                    allow_patterns=[f"*{suffix}" for suffix in _SMALL_FILES],
+                    ignore_patterns=[f"{prefix}*/*" for prefix in _OTHER_RUNTIMES],
+                    local_files_only=True,
+                )
+            except FileNotFoundError as incomplete:
+                raise UnavailableError(
+                    "its cached copy is incomplete. Run `harness download` with a network."
+                ) from incomplete
             names = needed_files(path.relative_to(folder).as_posix() for path in folder.rglob("*"))
             if not any(name.endswith((".safetensors", ".bin")) for name in names):
                 raise error

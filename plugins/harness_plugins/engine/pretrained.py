@@ -1,5 +1,6 @@
 """Loads a transformers checkpoint, and refuses one that would give wrong vectors in silence."""
 
+import inspect
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -76,7 +77,7 @@ def load_network(folder: Path, trust_remote_code: bool) -> Any:
             output_loading_info=True,
         )
     # The pooler and the decoder come after the states that are read.
-    has_decoder = model.config.is_encoder_decoder or hasattr(model, "decoder")
+    has_decoder = "decoder_input_ids" in inspect.signature(model.forward).parameters
     unused = ("pooler.", "decoder.") if has_decoder else ("pooler.",)
     if missing := sorted(key for key in report["missing_keys"] if not key.startswith(unused)):
         more = f" and {len(missing) - 3} more" if len(missing) > 3 else ""
@@ -89,10 +90,16 @@ def load_tokenizer(folder: Path, trust_remote_code: bool) -> Any:
     # file's own. That costs BabyBERTa its lower-casing.
     if (folder / "tokenizer.json").is_file() and not (folder / "tokenizer_config.json").is_file():
         return transformers.PreTrainedTokenizerFast(tokenizer_file=str(folder / "tokenizer.json"))
-    with quiet_loading():
-        tokenizer = transformers.AutoTokenizer.from_pretrained(
-            folder, trust_remote_code=trust_remote_code
-        )
+    try:
+        with quiet_loading():
+            tokenizer = transformers.AutoTokenizer.from_pretrained(
+                folder, trust_remote_code=trust_remote_code
+            )
+    except (TypeError, ValueError) as error:
+        raise HarnessError(
+            "the checkpoint's tokenizer files are missing or unreadable. It needs tokenizer.json, "
+            f"or vocab.json with merges.txt, or vocab.txt, or a SentencePiece model ({error})"
+        ) from error
     names = sorted(set(tokenizer.vocab_files_names.values()) | {"tokenizer.json"})
     if tokenizer.vocab_files_names and not any((folder / name).is_file() for name in names):
         raise HarnessError(f"the checkpoint has no tokenizer files ({', '.join(names)})")
