@@ -1,0 +1,1 @@
+"""An example plugin: the encoder `neighbours`, and the task `odd-one-out`."""
