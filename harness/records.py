@@ -14,7 +14,8 @@ FORMAT_VERSION = 1
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+    # Plugins' dataclasses are checked too, so that what is written can be read back.
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, revalidate_instances="always")
     folder: ClassVar[str]
 
     format_version: int = FORMAT_VERSION

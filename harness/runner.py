@@ -86,7 +86,11 @@ class Runner:
             pending, identity = self._applicable(located, tasks), None
             weights = located.checkpoint.fingerprint if located.checkpoint else None
             if pending and (weights or not located.checkpoint):
-                identity = self._identify(located, weights)
+                try:
+                    identity = self._identify(located, weights)
+                except ValueError as error:
+                    self.log.add(error, model=located.offer.item.name)
+                    continue
                 pending = self._unfinished(identity, pending)
             if pending:
                 yield Job(located, identity, pending)

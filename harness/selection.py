@@ -142,7 +142,7 @@ def _from_object(choice: object) -> Model:
             f"{choice!r} is not a model. Pass a name, a Model, or an object with encode(targets)."
         )
     return Model(
-        name=getattr(choice, "name", type(choice).__name__),
+        name=str(getattr(choice, "name", None) or type(choice).__name__),
         load=lambda context: choice,
         fingerprint=getattr(choice, "fingerprint", None),
     )

@@ -96,3 +96,16 @@ def test_a_score_that_is_no_number_is_never_written():
     path = write_plugin("both", model() + TASK.format(value="float('nan')"))
     assert run(path, "mine", "mine").returncode == 1
     assert measured_models() == set()
+
+
+def test_a_score_may_be_a_numpy_number():
+    path = write_plugin("both", model() + TASK.format(value="np.float32(0.5), n=np.int64(3)"))
+    assert run(path, "mine", "mine").returncode == 0
+    assert read_csv("results/scores.csv")[["value", "n"]].values.tolist() == [[0.5, 3]]
+
+
+def test_a_model_with_a_bad_description_fails_alone():
+    finished = run(write_plugin("mine", model(more="pretraining_gb='lots'")), "mine,bag-of-words")
+    assert finished.returncode == 1
+    assert "pretraining_gb" in finished.stderr
+    assert measured_models() == {"bag-of-words"}
