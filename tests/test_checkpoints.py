@@ -91,6 +91,21 @@ def test_a_missing_file_is_named(toy, kind, lost):
         load(str(folder))
 
 
+@pytest.mark.parametrize(
+    ("kind", "name", "old", "new", "message"),
+    [
+        ("bert", "config.json", "}", ",}", "config.json is not valid JSON: .* line"),
+        ("elmo", "options.json", '"relu"', '"RELU"', "options.json is wrong at char_cnn.activ"),
+        ("elmo", "options.json", "cell_clip", "clip", "options.json is wrong at lstm.cell_clip"),
+    ],
+)
+def test_a_mistyped_setting_names_its_file(toy, kind, name, old, new, message):
+    path = shutil.copytree(toy(kind), Path("copy")) / name
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(HarnessError, match=message):
+        load("./copy")
+
+
 def test_half_precision_weights_compute_in_float32(bert):
     transformers.AutoModel.from_pretrained(bert, dtype=torch.float16).save_pretrained(bert)
     assert load(str(bert)).encode([at("the bat", 1)]).dtype == np.float32

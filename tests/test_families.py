@@ -15,7 +15,7 @@ from safetensors.torch import load_file
 
 import harness
 from harness import HarnessError, LocalWeights, Target
-from harness_plugins.engine.elmo import Elmo
+from harness_plugins.engine.elmo import Elmo, ElmoOptions
 from harness_plugins.engine.transfo_xl import TransformerXL
 from support.checkpoints import TRANSFORMERS
 from support.commands import load, model_named, page, read_csv
@@ -189,7 +189,10 @@ def test_elmo_equals_allennlp(reference, suffix, clips):
     folder = reference / "elmo"
     options = json.loads((folder / "options.json").read_bytes())
     options["lstm"] |= clips
-    model, encoder = Elmo(options, folder / "lm_weights.hdf5", "cpu"), load("elmo", folder)
+    model, encoder = (
+        Elmo(ElmoOptions(**options), folder / "lm_weights.hdf5", "cpu"),
+        load("elmo", folder),
+    )
     expected = np.load(folder / "stateless_expected.npz")
     for i, words in enumerate(json.loads((folder / "stateless_sentences.json").read_bytes())):
         targets = [Target.from_words(words, index) for index in range(len(words))]

@@ -1,6 +1,5 @@
 """Any hub model or local folder, with no code. A study family's checkpoint loads as it does."""
 
-import json
 from functools import partial
 
 from harness import Encoder, LoadContext, LocalWeights, Model, ModelScheme, Weights, hookimpl
@@ -18,12 +17,12 @@ _FAMILY_LOADERS = {
 
 
 def _load(trust_remote_code: bool, context: LoadContext) -> Encoder:
+    from harness_plugins.engine.checkpoint_json import read_json
     from harness_plugins.engine.pretrained import load_pretrained
 
     if any(context.folder.glob("*options.json")) and any(context.folder.glob("*.hdf5")):
         return elmo.load(context)
-    path = context.folder / "config.json"
-    config = json.loads(path.read_bytes()) if path.is_file() else {}
+    config = read_json(context.folder / "config.json")
     altered = "auto_map" in config or config.get("is_causal") is False
     if config.get("model_type") in _FAMILY_LOADERS and not altered:
         return _FAMILY_LOADERS[config["model_type"]](context)

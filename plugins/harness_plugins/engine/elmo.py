@@ -1,26 +1,45 @@
 """ELMo (Peters et al. 2018) from AllenNLP's released files. Each sentence starts from zero."""
 
-import json
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import h5py
 import torch
+from pydantic import BaseModel, PositiveFloat
 from torch import Tensor
 from torch.nn import functional
 
 from harness import HarnessError, LoadContext
+from harness_plugins.engine.checkpoint_json import read_json
 from harness_plugins.engine.encoder import TokenEncoder
 from harness_plugins.engine.tokens import by_whole_words
 
 _SENTENCE_START, _SENTENCE_END, _WORD_START, _WORD_END, _PADDING = range(256, 261)
 
 
+class CnnOptions(BaseModel):
+    activation: Literal["relu", "tanh"]
+    filters: list[tuple[int, int]]
+    n_highway: int
+    max_characters_per_token: int
+
+
+class LstmOptions(BaseModel):
+    n_layers: int
+    cell_clip: PositiveFloat
+    proj_clip: PositiveFloat
+    use_skip_connections: bool
+
+
+class ElmoOptions(BaseModel):
+    char_cnn: CnnOptions
+    lstm: LstmOptions
+
+
 class Elmo:
-    def __init__(self, options: Mapping[str, Any], weights_file: Path, device: str) -> None:
-        self._cnn, self._lstm = options["char_cnn"], options["lstm"]
-        self._activation = {"relu": torch.relu, "tanh": torch.tanh}[self._cnn["activation"]]
+    def __init__(self, options: ElmoOptions, weights_file: Path, device: str) -> None:
+        self._cnn, self._lstm = options.char_cnn, options.lstm
+        self._activation = {"relu": torch.relu, "tanh": torch.tanh}[self._cnn.activation]
         self.weights: dict[str, Tensor] = {}
 
         def keep(name: str, node: Any) -> None:
@@ -31,9 +50,9 @@ class Elmo:
             file.visititems(keep)
 
     def characters(self, *codes: int) -> tuple[int, ...]:
-        width = self._cnn["max_characters_per_token"]
+        width = self._cnn.max_characters_per_token
         word = (_WORD_START, *codes[: width - 2], _WORD_END)
-        return word + (_PADDING,) * int(width - len(word))
+        return word + (_PADDING,) * (width - len(word))
 
     def layers(self, characters: Tensor) -> list[Tensor]:
         """From (sentences, words, characters), with the boundary words, to a tensor per layer."""
@@ -59,10 +78,10 @@ class Elmo:
                 self._weight(f"CNN/W_cnn_{index}")[0].permute(2, 1, 0),
                 self._weight(f"CNN/b_cnn_{index}"),
             ).amax(dim=2)
-            for index in range(len(self._cnn["filters"]))
+            for index in range(len(self._cnn.filters))
         ]
         state = self._activation(torch.cat(features, dim=1))
-        for index in range(self._cnn["n_highway"]):
+        for index in range(self._cnn.n_highway):
             gate = self._affine(state, f"CNN_high_{index}", "carry").sigmoid()
             changed = self._affine(state, f"CNN_high_{index}", "transform").relu()
             state = gate * changed + (1 - gate) * state
@@ -70,17 +89,17 @@ class Elmo:
 
     def _direction(self, words: Tensor, direction: int) -> list[Tensor]:
         states = [words]
-        for layer in range(self._lstm["n_layers"]):
+        for layer in range(self._lstm.n_layers):
             name = f"RNN_{direction}/RNN/MultiRNNCell/Cell{layer}/LSTMCell"
             output = self._recur(states[-1], name)
-            skips = layer > 0 and self._lstm["use_skip_connections"]
+            skips = layer > 0 and self._lstm.use_skip_connections
             states.append(output + states[-1] if skips else output)
         return states
 
     def _recur(self, inputs: Tensor, name: str) -> Tensor:
         from_input, from_output = self._weight(f"{name}/W_0").tensor_split([inputs.shape[2]])
         projection = self._weight(f"{name}/W_P_0")
-        cell_clip, output_clip = self._lstm["cell_clip"], self._lstm["proj_clip"]
+        cell_clip, output_clip = self._lstm.cell_clip, self._lstm.proj_clip
         cell = inputs.new_zeros(len(inputs), len(projection))
         outputs = [inputs.new_zeros(len(inputs), projection.shape[1])]
         for driven in (inputs @ from_input + self._weight(f"{name}/B")).unbind(1):
@@ -93,7 +112,7 @@ class Elmo:
 
 
 def load_elmo(context: LoadContext) -> TokenEncoder:
-    options = json.loads(_only(context.folder, "*options.json").read_bytes())
+    options = read_json(_only(context.folder, "*options.json"), ElmoOptions)
     model = Elmo(options, _only(context.folder, "*weights*.hdf5"), context.device)
     return TokenEncoder(
         by_whole_words(

@@ -1,6 +1,5 @@
 """A sentence-transformers model, which gives every word its whole sentence's embedding."""
 
-import json
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,6 +7,7 @@ import torch
 from sentence_transformers import SentenceTransformer
 
 from harness import HarnessError, LoadContext, Target, Vectors
+from harness_plugins.engine.checkpoint_json import read_json
 from harness_plugins.engine.encoder import require_within_limit
 from harness_plugins.engine.precision import true_float32
 from harness_plugins.engine.pretrained import load_network, load_tokenizer, quiet_loading
@@ -16,7 +16,7 @@ from harness_plugins.engine.pretrained import load_network, load_tokenizer, quie
 class GistEncoder:
     def __init__(self, context: LoadContext, trust_remote_code: bool) -> None:
         listing = context.folder / "modules.json"
-        modules = json.loads(listing.read_bytes()) if listing.is_file() else []
+        modules = read_json(listing, list) if listing.is_file() else []
         foreign = [m["type"] for m in modules if not m["type"].startswith("sentence_transformers.")]
         if foreign and not trust_remote_code:
             raise HarnessError(f"the checkpoint runs {foreign[0]}: pass --trust-remote-code.")

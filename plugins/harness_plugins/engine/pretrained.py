@@ -1,7 +1,6 @@
 """Loads a transformers checkpoint, and refuses one that would give wrong vectors in silence."""
 
 import inspect
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +12,7 @@ from torch import Tensor
 from transformers.utils import logging
 
 from harness import HarnessError, LoadContext
+from harness_plugins.engine.checkpoint_json import read_json
 from harness_plugins.engine.encoder import TokenEncoder, last_four_summed
 from harness_plugins.engine.tokens import Tokenize, by_offsets, by_whole_words
 
@@ -57,9 +57,7 @@ def load_pretrained(
 
 def load_network(folder: Path, trust_remote_code: bool) -> Any:
     """The model without its head or decoder, in float32, with every weight that it uses."""
-    if not (folder / "config.json").is_file():
-        raise HarnessError("the checkpoint has no config.json")
-    config = json.loads((folder / "config.json").read_bytes())
+    config = read_json(folder / "config.json")
     own_classes = config.get("auto_map", {})
     built_in = all(hasattr(transformers, name) for name in config.get("architectures") or [""])
     if own_classes and not built_in and not trust_remote_code:

@@ -1,6 +1,5 @@
 """Transformer-XL (Dai et al. 2019), which transformers no longer has, with a memory of zeros."""
 
-import json
 import re
 from collections.abc import Mapping
 from itertools import pairwise
@@ -14,6 +13,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from harness import HarnessError, LoadContext
+from harness_plugins.engine.checkpoint_json import read_json
 from harness_plugins.engine.encoder import TokenEncoder, last_four_summed
 from harness_plugins.engine.precision import true_float32
 from harness_plugins.engine.tokens import Tokenize, by_whole_words
@@ -110,7 +110,7 @@ class TransformerXL:
 
 def load_transformer_xl(context: LoadContext) -> TokenEncoder:
     folder = context.folder
-    config = json.loads((folder / "config.json").read_bytes())
+    config = read_json(folder / "config.json")
     tokenize = _moses_words(folder / "vocab.json", config["vocab_size"])
     if (folder / "model.safetensors").is_file():
         weights = load_file(folder / "model.safetensors")
@@ -127,9 +127,7 @@ def load_transformer_xl(context: LoadContext) -> TokenEncoder:
 
 
 def _moses_words(path: Path, size: int) -> Tokenize:
-    if not path.is_file():
-        raise HarnessError("the checkpoint has no vocab.json (its vocab.pkl is never unpickled)")
-    words = json.loads(path.read_bytes())
+    words = read_json(path, dict[str, int] | list[str])
     ids: dict[str, int] = words if isinstance(words, dict) else {w: i for i, w in enumerate(words)}
     if "<unk>" not in ids or len(ids) != size:
         raise HarnessError(f"vocab.json must hold the model's {size} words, with <unk>")
