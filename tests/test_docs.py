@@ -1,0 +1,33 @@
+"""The docs say what the product does."""
+
+import re
+
+import typer.main
+
+from harness.cli import app
+from harness.registry import load_registry
+from support.commands import ROOT
+
+
+def doc(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def test_the_options_of_run_are_documented():
+    options = {option.opts[0] for option in typer.main.get_command(app).commands["run"].params}
+    assert set(re.findall(r"^\| `(--[\w-]+)`", doc("commands.md"), re.MULTILINE)) == options
+
+
+def test_the_tutorial_quotes_the_example():
+    files = [*ROOT.glob("plugins/example/*/*.py"), ROOT / "plugins/example/pyproject.toml"]
+    source = "".join(path.read_text(encoding="utf-8") for path in files)
+    tutorial = doc("plugins.md").partition("## From a notebook")[0]
+    blocks = re.findall(r"```(?:python|toml)\n(.*?)```", tutorial, re.DOTALL)
+    assert [block in source for block in blocks] == [True] * 3
+
+
+def test_each_study_model_has_its_verification_stated():
+    section = doc("models.md").partition("## What is verified")[2]
+    stated = ", ".join(re.findall(r"^\| ([a-z][^|]*) \|", section, re.MULTILINE)).split(", ")
+    models = [offer.item for offer in load_registry(print).models.offers()]
+    assert sorted(stated) == sorted(model.name for model in models if model.weights)
