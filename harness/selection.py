@@ -63,28 +63,26 @@ def select_models(
         offer.item.name: (offer.item.family, *offer.item.groups)
         for offer in registry.models.offers()
     }
-    listed = set(groups).union(*groups.values(), ["all"])
+    listed = _known_words(groups)
     if isinstance(choices, str) or not isinstance(choices, Sequence):
         choices = [choices]
-    seen: set[str] = set()
     patterns: list[str] = []
     unlisted: list[Offer[Model]] = []
+    for text in _split([choice for choice in choices if isinstance(choice, str)]):
+        prefix, colon, _ = text.partition(":")
+        if text in listed:
+            patterns.append(text)
+        elif colon and prefix in registry.schemes.claims:
+            unlisted.append(_from_scheme(registry, text, options))
+        elif Path(text).expanduser().is_dir():
+            unlisted.append(_from_scheme(registry, f"{FOLDER_PREFIX}:{text}", options))
+        else:
+            patterns.append(text)
     for choice in choices:
         if isinstance(choice, Path):
             unlisted.append(_from_scheme(registry, f"{FOLDER_PREFIX}:{choice}", options))
         elif not isinstance(choice, str):
             unlisted.append(Offer(_from_object(choice), None))
-        else:
-            for text in (text for text in _split(choice) if text not in seen):
-                seen.add(text)
-                if text in listed:
-                    patterns.append(text)
-                elif text.partition(":")[0] in registry.schemes.claims and ":" in text:
-                    unlisted.append(_from_scheme(registry, text, options))
-                elif Path(text).expanduser().is_dir():
-                    unlisted.append(_from_scheme(registry, f"{FOLDER_PREFIX}:{text}", options))
-                else:
-                    patterns.append(text)
     unlisted = _described(unlisted, options)
     _refuse_taken_names([offer.item.name for offer in unlisted], groups)
     names = _match("model", patterns, groups) if patterns or not unlisted else []
@@ -95,6 +93,11 @@ def select_models(
 def _split(names: Names) -> list[str]:
     parts = (names if isinstance(names, str) else ",".join(names)).split(",")
     return list(dict.fromkeys(part.strip() for part in parts if part.strip()))
+
+
+def _known_words(groups: Mapping[str, Sequence[str]]) -> set[str]:
+    """Every name, family and group."""
+    return set(groups).union(*groups.values(), ["all"]) - {""}
 
 
 def _match(noun: str, patterns: Sequence[str], groups: Mapping[str, Sequence[str]]) -> list[str]:
@@ -116,8 +119,7 @@ def _match(noun: str, patterns: Sequence[str], groups: Mapping[str, Sequence[str
 
 
 def _advice(noun: str, pattern: str, groups: Mapping[str, Sequence[str]]) -> str:
-    known = set(groups).union(*groups.values(), ["all"]) - {""}
-    close = get_close_matches(pattern.lower().rpartition("/")[2], sorted(known))
+    close = get_close_matches(pattern.lower().rpartition("/")[2], sorted(_known_words(groups)))
     advice = f"Did you mean {', '.join(close)}? " if close else ""
     if noun != "model":
         return f"{advice}The choices are {', '.join(groups)}."

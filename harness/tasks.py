@@ -41,9 +41,8 @@ class Outcome:
     def __post_init__(self) -> None:
         if not self.scores:
             raise HarnessError("the task gave no score")
-        if len({(s.metric, s.condition, s.cue, s.protocol) for s in self.scores}) < len(
-            self.scores
-        ):
+        distinct = {(s.metric, s.condition, s.cue, s.protocol) for s in self.scores}
+        if len(distinct) < len(self.scores):
             raise HarnessError("the task gave two scores for one metric, condition and cue")
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from harness.errors import UnavailableError
+from harness.errors import DamagedDownloadError, UnavailableError
 from harness.files import has_digest
 from harness.models import Checkpoint
 
@@ -132,10 +132,7 @@ def _verified(folder: Path, names: Iterable[str]) -> Path:
             for path in (blob.resolve(), blob, link):
                 path.unlink(missing_ok=True)
     if damaged:
-        raise UnavailableError(
-            f"the download of {', '.join(damaged)} is damaged (wrong checksum) and was not kept. "
-            "The next run fetches it again."
-        )
+        raise DamagedDownloadError(*damaged)
     return folder
 
 

@@ -13,7 +13,7 @@ from urllib.parse import quote, urlsplit
 
 import platformdirs
 
-from harness.errors import UnavailableError
+from harness.errors import DamagedDownloadError, UnavailableError
 from harness.files import has_digest, replacing
 from harness.models import Checkpoint
 from harness.sources.local import fingerprint_files
@@ -83,10 +83,7 @@ class RemoteFolder:
                     with draft.open("wb") as file:
                         file.writelines(source.iter_content(1 << 20))
             if (digest := self.digests[name]) and not has_digest(draft, digest):
-                raise UnavailableError(
-                    f"the download of {name} is damaged (wrong checksum) and was not kept. "
-                    "The next run fetches it again."
-                )
+                raise DamagedDownloadError(name)
 
     @contextmanager
     def _open(self, name: str, method: str) -> Iterator["Path | requests.Response"]:

@@ -18,7 +18,6 @@ _FAMILY_LOADERS = {
 
 def _load(trust_remote_code: bool, context: LoadContext) -> Encoder:
     from harness_plugins.engine.checkpoint_json import read_json
-    from harness_plugins.engine.pretrained import load_pretrained
 
     if any(context.folder.glob("*options.json")) and any(context.folder.glob("*.hdf5")):
         return elmo.load(context)
@@ -26,6 +25,9 @@ def _load(trust_remote_code: bool, context: LoadContext) -> Encoder:
     altered = "auto_map" in config or config.get("is_causal") is False
     if config.get("model_type") in _FAMILY_LOADERS and not altered:
         return _FAMILY_LOADERS[config["model_type"]](context)
+    # Not before now: ELMo and Transformer-XL need not wait for transformers.
+    from harness_plugins.engine.pretrained import load_pretrained
+
     return load_pretrained(context, trust_remote_code=trust_remote_code)
 
 
