@@ -3,38 +3,75 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from harness.encoders import BatchingEncoder, Encoder, Target, Vectors
+from harness.encoders import (
+    BatchingEncoder,
+    CastableEncoder,
+    Encoder,
+    LayeredEncoder,
+    RandomisableEncoder,
+    Target,
+    Vectors,
+)
 from harness.errors import HarnessError, UnavailableError, UsageError
 from harness.hooks import hookimpl
+from harness.learners import (
+    PRETRAINED_VECTORS,
+    SOCIAL_CUES,
+    Learned,
+    Learner,
+    Pair,
+    ProbabilisticLearner,
+    Profile,
+    Situation,
+)
 from harness.models import Checkpoint, LoadContext, Model, ModelDetails, ModelScheme, Weights
+from harness.scores import Outcome, Ratio, Score, ScoringProtocol
 from harness.sources.hub import HubWeights
 from harness.sources.local import LocalWeights, fingerprint_files
 from harness.sources.remote import RemoteFolder
-from harness.tables import Column, ScoreKey, Table
-from harness.tasks import Benchmark, Outcome, Reference, Score, Task
+from harness.tables import Column, ItemList, ItemPlot, Plot, ScoreKey, Table
+from harness.tasks import Benchmark, OwnData, Reference, Task
 
 if TYPE_CHECKING:
     from harness.api import Run, run
+    from harness.bootstrap import interval, score_draws, with_interval
 
 __all__ = [
+    "PRETRAINED_VECTORS",
+    "SOCIAL_CUES",
     "BatchingEncoder",
     "Benchmark",
+    "CastableEncoder",
     "Checkpoint",
     "Column",
     "Encoder",
     "HarnessError",
     "HubWeights",
+    "ItemList",
+    "ItemPlot",
+    "LayeredEncoder",
+    "Learned",
+    "Learner",
     "LoadContext",
     "LocalWeights",
     "Model",
     "ModelDetails",
     "ModelScheme",
     "Outcome",
+    "OwnData",
+    "Pair",
+    "Plot",
+    "ProbabilisticLearner",
+    "Profile",
+    "RandomisableEncoder",
+    "Ratio",
     "Reference",
     "RemoteFolder",
     "Run",
     "Score",
     "ScoreKey",
+    "ScoringProtocol",
+    "Situation",
     "Table",
     "Target",
     "Task",
@@ -44,12 +81,23 @@ __all__ = [
     "Weights",
     "fingerprint_files",
     "hookimpl",
+    "interval",
     "run",
+    "score_draws",
+    "with_interval",
 ]
+
+# These need numpy or pandas, which listing models must not wait for.
+_LATE = {
+    "Run": "api",
+    "run": "api",
+    "interval": "bootstrap",
+    "score_draws": "bootstrap",
+    "with_interval": "bootstrap",
+}
 
 
 def __getattr__(name: str) -> object:
-    # The runner needs pandas, which listing models must not wait for.
-    if name in ("run", "Run"):
-        return getattr(import_module("harness.api"), name)
+    if name in _LATE:
+        return getattr(import_module(f"harness.{_LATE[name]}"), name)
     raise AttributeError(f"module 'harness' has no attribute {name!r}")

@@ -51,3 +51,25 @@ class BatchingEncoder(Encoder, Protocol):
 
     def encode_batches(self, targets: Sequence[Target]) -> Iterator[tuple[list[int], Vectors]]:
         """Positions in `targets` with their rows, in any order, until each has come once."""
+
+
+@runtime_checkable
+class LayeredEncoder(Encoder, Protocol):
+    @property
+    def state_count(self) -> int:
+        """The number of hidden states. State 0 is the embeddings."""
+
+    def reading(self, readouts: Sequence[Sequence[int]]) -> Encoder:
+        """An encoder whose row has, side by side, the sum of each readout's states."""
+
+
+@runtime_checkable
+class RandomisableEncoder(Encoder, Protocol):
+    def randomised(self, seed: int) -> Encoder:
+        """The same architecture and tokenizer, untrained. This encoder stays as it is."""
+
+
+@runtime_checkable
+class CastableEncoder(Encoder, Protocol):
+    def cast(self, dtype: str) -> Encoder:
+        """An encoder that computes in `dtype`, such as bfloat16. This one may not be used again."""

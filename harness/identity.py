@@ -16,8 +16,10 @@ from harness.tasks import Benchmark, Task
 
 _NUMERIC_LIBRARIES = (
     DISTRIBUTION,
+    "numba",
     "numpy",
     "sacremoses",
+    "scipy",
     "sentence-transformers",
     "sentencepiece",
     "tokenizers",
@@ -43,6 +45,8 @@ class ModelIdentity:
     code: CodeIdentity | None
     seed: int
     libraries: dict[str, str]
+    # Settings such as `layer=3 seed=1`, and empty for the defaults.
+    variant: str = ""
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,8 @@ class Identities:
         # Code typed into a notebook has no source to hash, so its weights alone prove nothing.
         if fingerprint is None and (weights is None or offer.plugin is None):
             fingerprint = _never_again()
+        if offer.needed:
+            fingerprint = f"{fingerprint} with {self.of_model(offer.needed, weights)}"
         code = self._of_code(offer.plugin)
         return ModelIdentity(model.name, weights, fingerprint, code, self._seed, self._libraries)
 

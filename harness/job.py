@@ -52,6 +52,7 @@ def run_job(
                     finished=datetime.now(UTC),
                     scores=list(outcome.scores),
                     items=[dict(item) for item in outcome.items],
+                    notes=dict(outcome.notes),
                 )
             except Exception as error:
                 yield task, error

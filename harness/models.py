@@ -29,11 +29,15 @@ class Weights(Protocol):
 
 @dataclass(frozen=True)
 class LoadContext:
-    """What a model's factory is given. `folder` holds its weights; it is empty without any."""
+    """What a model's factory is given. `folder` holds its weights; it is empty without any.
+
+    `encoder` is the one that the model `needs`.
+    """
 
     folder: Path
     device: str
     seed: int
+    encoder: Encoder | None = None
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,8 @@ class Model:
 
     `fingerprint` stands for whatever can change the results besides the weights and the plugin's
     source. A model with neither weights nor a fingerprint is computed afresh on every run.
-    `whole_sentence` declares that a vector ignores which word is the target.
+    `whole_sentence` declares that a vector ignores which word is the target. `needs` names an
+    encoder that the factory is given; such a model has no weights of its own.
     """
 
     name: str
@@ -65,6 +70,7 @@ class Model:
     groups: tuple[str, ...] = ()
     protocol: type = Encoder
     whole_sentence: bool = False
+    needs: str | None = None
 
     @property
     def details(self) -> ModelDetails:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from rich.filesize import decimal
 
 from harness.errors import UsageError
+from harness.folders import prepare_folder
 from harness.identity import Identities, TaskIdentity
 from harness.models import Checkpoint, Model
 from harness.problems import ProblemLog
@@ -38,13 +39,14 @@ class LocatedModel:
 def prepare_tasks(
     selection: Selection, identities: Identities, log: ProblemLog
 ) -> Iterator[PreparedTask]:
-    for data in selection.data:
+    for data, folder in selection.data.items():
+        own = prepare_folder([offer.item for offer in selection.tasks], folder) if folder else {}
         for offer in selection.tasks:
             task = offer.item
-            if data not in task.data:
+            if task.name not in own and data not in task.data:
                 continue
             try:
-                benchmark = task.prepare(data)
+                benchmark = own.get(task.name) or task.prepare(data)
                 card = TaskCard(
                     identity=identities.of_task(offer, data, benchmark),
                     description=task.description,

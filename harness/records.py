@@ -7,10 +7,12 @@ from pydantic import BaseModel, ConfigDict
 
 from harness.identity import ModelIdentity, TaskIdentity
 from harness.models import ModelDetails
+from harness.scores import Score
 from harness.tables import Table
-from harness.tasks import Reference, Score
+from harness.tasks import Reference
 
-FORMAT_VERSION = 1
+# Format 1 lacks only fields that have defaults, so it opens unchanged.
+FORMAT_VERSION = 2
 
 
 class Record(BaseModel):
@@ -39,6 +41,7 @@ class Result(Record):
     finished: datetime
     scores: list[Score]
     items: list[dict[str, str | int | float]]
+    notes: dict[str, str] = {}
 
     def key(self) -> tuple[object, ...]:
         return self.key_of(self.model, self.task)
@@ -49,7 +52,7 @@ class Result(Record):
 
 
 class ModelCard(Record):
-    """What a name last stood for. Only results with this identity fill its row."""
+    """What a name and variant last stood for. Only results with this identity fill its row."""
 
     folder = "models"
 
@@ -57,7 +60,7 @@ class ModelCard(Record):
     details: ModelDetails
 
     def key(self) -> tuple[object, ...]:
-        return (self.identity.name,)
+        return tuple(filter(None, (self.identity.name, self.identity.variant)))
 
 
 class TaskCard(Record):

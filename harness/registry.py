@@ -33,6 +33,7 @@ class Offer(Generic[T]):
 
     item: T
     plugin: Plugin | None
+    needed: "Offer[Model] | None" = None
 
 
 class Catalogue(Generic[T]):

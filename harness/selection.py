@@ -9,6 +9,7 @@ from pathlib import Path
 from harness.encoders import Encoder
 from harness.errors import UsageError
 from harness.models import Model
+from harness.needs import with_encoder
 from harness.registry import Offer, Registry
 from harness.sizes import parse_pretraining_gb
 from harness.tasks import Task
@@ -30,11 +31,14 @@ class ModelOptions:
 
 @dataclass(frozen=True)
 class Selection:
-    """`named_*` were asked for by their own name, so it is an error if they can't be had."""
+    """`named_*` were asked for by their own name, so it is an error if they can't be had.
+
+    `data` has each data set's name, with its folder if it is the user's own.
+    """
 
     models: list[Offer[Model]]
     tasks: list[Offer[Task]]
-    data: list[str]
+    data: dict[str, Path | None]
     named_models: set[str]
     named_data: set[str]
 
@@ -49,9 +53,8 @@ def select(
     chosen_models, named_models = select_models(registry, models, options)
     task_names = _match("task", _split(tasks), dict.fromkeys(registry.tasks.claims, ()))
     chosen_tasks = [registry.tasks[name] for name in task_names]
-    offered = {name: () for task in chosen_tasks for name in task.item.data}
     data_names = ["all"] if data is None else _split(data)
-    chosen_data = _match("data set", data_names, offered)
+    chosen_data = _select_data(chosen_tasks, data_names)
     return Selection(chosen_models, chosen_tasks, chosen_data, named_models, set(data_names))
 
 
@@ -87,7 +90,29 @@ def select_models(
     _refuse_taken_names([offer.item.name for offer in unlisted], groups)
     names = _match("model", patterns, groups) if patterns or not unlisted else []
     named = {*patterns, *(offer.item.name for offer in unlisted)}
-    return [registry.models[name] for name in names] + unlisted, named
+    offers = [registry.models[name] for name in names] + unlisted
+    return [_with_needs(registry, offer) for offer in offers], named
+
+
+def _with_needs(registry: Registry, offer: Offer[Model]) -> Offer[Model]:
+    if offer.item.needs is None:
+        return offer
+    encoders, _ = select_models(registry, offer.item.needs, ModelOptions())
+    if len(encoders) != 1:
+        raise UsageError(f"{offer.item.name} needs '{offer.item.needs}', which is not one model.")
+    return with_encoder(offer, encoders[0])
+
+
+def _select_data(tasks: Sequence[Offer[Task]], texts: Sequence[str]) -> dict[str, Path | None]:
+    offered = {name: () for task in tasks for name in task.item.data}
+    chosen: dict[str, Path | None] = {}
+    for text in texts or [""]:
+        folder = Path(text).expanduser().resolve()
+        if text in ("", "all", *offered) or not folder.is_dir():
+            chosen |= dict.fromkeys(_match("data set", _split(text), offered))
+        elif folder.name in offered or chosen.setdefault(folder.name, folder) != folder:
+            raise UsageError(f"Two data sets are named '{folder.name}'. Rename the folder {text}.")
+    return chosen
 
 
 def _split(names: Names) -> list[str]:

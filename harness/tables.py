@@ -23,10 +23,38 @@ class Column:
 
 
 @dataclass(frozen=True)
+class Plot:
+    """A point for each row of the table."""
+
+    x: Column
+    y: Column
+
+
+@dataclass(frozen=True)
+class ItemPlot:
+    """A panel for each measured row, with a point per item at two of its fields."""
+
+    x: str
+    y: str
+    x_label: str
+    y_label: str
+
+
+@dataclass(frozen=True)
+class ItemList:
+    """A page of each measured row's items, as their `fields`, under the values of `group_by`."""
+
+    title: str
+    group_by: tuple[str, ...]
+    fields: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Table:
     """`caption` is Markdown, and `legend` its short, plain form for the terminal.
 
-    Without `rank_by`, the rows are in order of name.
+    Without `rank_by`, the rows are in order of name. `notes` are the headings of text columns.
+    `curve` is plotted over layers and checkpoints.
     """
 
     title: str
@@ -35,3 +63,8 @@ class Table:
     rank_by: Column | None = None
     lower_is_better: bool = False
     legend: str = ""
+    notes: tuple[str, ...] = ()
+    plot: Plot | None = None
+    item_plot: ItemPlot | None = None
+    item_list: ItemList | None = None
+    curve: Column | None = None

@@ -1,49 +1,14 @@
-"""What a plugin says about a task, and what a task returns."""
+"""What a plugin says about a task."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 from harness.encoders import Encoder, Target
-from harness.errors import HarnessError
 from harness.models import ModelDetails
+from harness.scores import Outcome, Score
 from harness.tables import Table
-
-Item = Mapping[str, str | int | float]
-
-
-@dataclass(frozen=True)
-class Score:
-    """One figure, over `n` items. `low` and `high` bound its interval, where it has one."""
-
-    metric: str
-    value: float
-    condition: str = ""
-    cue: str = ""
-    n: int | None = None
-    low: float | None = None
-    high: float | None = None
-    protocol: Literal["blind", "development", "gold-tuned"] = "blind"
-
-    def __post_init__(self) -> None:
-        if not math.isfinite(self.value):
-            raise HarnessError(f"the score {self.metric} is {self.value}")
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """A model's scores, and a row per item. Items are stored, so they hold ids, not sentences."""
-
-    scores: Sequence[Score]
-    items: Sequence[Item] = ()
-
-    def __post_init__(self) -> None:
-        if not self.scores:
-            raise HarnessError("the task gave no score")
-        distinct = {(s.metric, s.condition, s.cue, s.protocol) for s in self.scores}
-        if len(distinct) < len(self.scores):
-            raise HarnessError("the task gave two scores for one metric, condition and cue")
 
 
 @dataclass(frozen=True)
@@ -61,6 +26,7 @@ class Benchmark:
 
     `evaluate` takes the loaded model and the seed. `fingerprint` changes whenever the data does.
     `targets`, if listed, are encoded ahead, together with the other tasks' and with progress.
+    `texts` has each item's wording by its id, for local views: it is never stored.
     """
 
     evaluate: Callable[[Any, int], Outcome]
@@ -68,6 +34,19 @@ class Benchmark:
     targets: Sequence[Target] = ()
     table: Table | None = None
     references: Sequence[Reference] = ()
+    texts: Mapping[str | int, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class OwnData:
+    """How a task takes a user's folder.
+
+    `prepare` returns None where the folder holds nothing for the task, and raises `UsageError`
+    with a line for each fault. `write_template` adds a small working example to a folder.
+    """
+
+    prepare: Callable[[Path], Benchmark | None]
+    write_template: Callable[[Path], None]
 
 
 @dataclass(frozen=True)
@@ -84,3 +63,4 @@ class Task:
     data: tuple[str, ...] = ("builtin",)
     accepts: tuple[type, ...] = (Encoder,)
     version: str = "1"
+    own_data: OwnData | None = None

@@ -7,7 +7,7 @@ import pytest
 
 import harness
 from harness_tasks.wsd.builtin_data import load_builtin
-from harness_tasks.wsd.design import EXPERIMENTS
+from harness_tasks.wsd.design import CHILDREN, EXPERIMENTS
 from harness_tasks.wsd.marked_text import marked_target
 from harness_tasks.wsd.scoring import score_stories
 from harness_tasks.wsd.study_data import load_study
@@ -76,7 +76,7 @@ def test_the_published_cosines_give_the_published_counts(mirror, reference, publ
         for experiment in EXPERIMENTS:
             stories = [story for story in all_stories if story.cell in experiment.cells]
             cosines = rows.set_index("item").loc[[story.item for story in stories], COSINES].values
-            for s in score_stories(experiment, stories, cosines, heard_by_children=True):
+            for s in score_stories(experiment, stories, cosines, CHILDREN):
                 if s.metric == "dominant_pct":
                     count = round(s.value * s.n / 100, 9)
                     counts[model, experiment.task, s.condition, s.cue] = (count, s.n)

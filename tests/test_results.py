@@ -179,7 +179,7 @@ def test_a_solved_problem_leaves_the_leaderboard():
 def test_a_result_file_says_how_it_was_made():
     run(noisy(), tasks="wsd-verbs", device="cpu")
     (record,) = (json.loads(path.read_bytes()) for path in result_files())
-    assert (record["format_version"], record["device"], record["dtype"]) == (1, "cpu", "float64")
+    assert (record["format_version"], record["device"], record["dtype"]) == (2, "cpu", "float64")
     assert record["model"]["libraries"]["numpy"] == np.__version__
     assert record["seconds"] > 0
     assert len(record["items"]) == 117
@@ -205,8 +205,8 @@ def test_stored_results_of_format_1_open_whole():
 def test_a_newer_format_is_refused_by_name():
     run(noisy())
     newer = result_files()[0]
-    newer.write_text('{"format_version": 2}')
-    with pytest.raises(UsageError, match=f"{newer.name} has result format 2"):
+    newer.write_text('{"format_version": 3}')
+    with pytest.raises(UsageError, match=f"{newer.name} has result format 3"):
         run(noisy())
 
 

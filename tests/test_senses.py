@@ -36,7 +36,7 @@ def test_the_measures_by_hand():
     }
     stories = [story(cell=cell) for cell, pairs in answers.items() for _ in pairs]
     cosines = [pair for pairs in answers.values() for pair in pairs]
-    scores = score_stories(VERBS, stories, cosines, heard_by_children=True)
+    scores = score_stories(VERBS, stories, cosines, CHILDREN)
     assert {(s.metric, s.condition): s.value for s in scores} == pytest.approx(
         {
             ("dominant_pct", "verb-event"): 75,
@@ -55,7 +55,7 @@ def test_the_measures_by_hand():
 def test_the_bias_is_over_items():
     percentages = dict(zip(COHERENT.cells, [100, 0, 0, 0], strict=True))
     sizes = dict(zip(COHERENT.cells, [5, 1, 2, 2], strict=True))
-    bias = score_cells(COHERENT, percentages, sizes, heard_by_children=False)[-1]
+    bias = score_cells(COHERENT, percentages, sizes, None)[-1]
     assert (bias.metric, bias.value, bias.n) == ("dominant_bias", 50, 10)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from harness.models import ModelDetails
 from harness.records import ModelCard, Problem, Result, TaskCard
-from harness.tasks import Item, Score
+from harness.scores import Item, Score
 
 
 @dataclass(frozen=True)

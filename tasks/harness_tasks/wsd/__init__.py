@@ -20,7 +20,9 @@ class _DataSets:
     def prepare(self, experiment: Experiment, name: str) -> Benchmark:
         from harness_tasks.wsd.benchmark import build_benchmark
         from harness_tasks.wsd.builtin_data import load_builtin
+        from harness_tasks.wsd.references import references
         from harness_tasks.wsd.study_data import load_study
+        from harness_tasks.wsd.tables import builtin_table, study_table
 
         if name not in self._known:
             try:
@@ -30,7 +32,11 @@ class _DataSets:
         data = self._known[name]
         if isinstance(data, UnavailableError):
             raise data
-        return build_benchmark(experiment, data)
+        if name == "builtin":
+            return build_benchmark(experiment, data, builtin_table())
+        return build_benchmark(
+            experiment, data, study_table(), references(experiment, data.stories)
+        )
 
 
 @hookimpl

@@ -2,17 +2,19 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 
-from harness import Benchmark, Encoder, Outcome, Target
+from harness import Benchmark, Encoder, Outcome, Reference, Table, Target
 from harness_tasks.wsd.dataset import Corpus, SenseData, SenseScorer, Story
 from harness_tasks.wsd.design import Experiment
+from harness_tasks.wsd.marked_text import marked
 from harness_tasks.wsd.prototypes import prototype_cosines
-from harness_tasks.wsd.references import references
 from harness_tasks.wsd.scoring import score_stories
-from harness_tasks.wsd.tables import builtin_table, study_table
 
 
-def build_benchmark(experiment: Experiment, data: SenseData) -> Benchmark:
+def build_benchmark(
+    experiment: Experiment, data: SenseData, table: Table, references: Sequence[Reference] = ()
+) -> Benchmark:
     stories = [story for story in data.stories if story.cell in experiment.cells]
     corpus = {sense: data.corpus[sense] for story in stories for sense in story.senses}
 
@@ -32,15 +34,16 @@ def build_benchmark(experiment: Experiment, data: SenseData) -> Benchmark:
             }
             for story, (dominant, subordinate) in zip(stories, cosines, strict=True)
         ]
-        return Outcome(score_stories(experiment, stories, cosines, data.heard_by_children), items)
+        return Outcome(score_stories(experiment, stories, cosines, data.children), items)
 
     examples = [target for targets in corpus.values() for target in targets]
     return Benchmark(
         evaluate,
         _fingerprint(corpus, stories),
         targets=examples + [story.target for story in stories],
-        table=study_table() if data.heard_by_children else builtin_table(),
-        references=references(experiment, stories) if data.heard_by_children else (),
+        table=table,
+        references=references,
+        texts={story.item: marked(story.target) for story in stories},
     )
 
 

@@ -44,7 +44,7 @@ def load_builtin() -> SenseData:
         )
         for row, target in _rows("stories.csv", "story")
     ]
-    return SenseData(dict(corpus), stories, heard_by_children=False)
+    return SenseData(dict(corpus), stories, children=None)
 
 
 def _rows(name: str, column: str) -> Iterator[tuple[dict[str, str], Target]]:

@@ -29,7 +29,8 @@ class Story:
 class SenseData:
     corpus: Corpus
     stories: Sequence[Story]
-    heard_by_children: bool
+    # The percentage of dominant choices in each cell, if children heard these stories.
+    children: Mapping[Cell, float] | None
 
 
 @runtime_checkable

@@ -17,3 +17,7 @@ def marked_target(text: str, origin: str) -> Target:
     before, word, after = (" ".join(_TOKEN.findall(part)) for part in match.groups())
     start = len(before) + 1 if before else 0
     return Target(" ".join(filter(None, (before, word, after))), start, start + len(word), origin)
+
+
+def marked(target: Target) -> str:
+    return f"{target.text[: target.start]}[{target.word}]{target.text[target.end :]}"

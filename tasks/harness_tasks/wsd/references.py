@@ -15,9 +15,9 @@ _PUBLISHED = Path(__file__).with_name("published_choices.csv")
 
 
 def references(experiment: Experiment, stories: Sequence[Story]) -> list[Reference]:
-    children = score_cells(experiment, CHILDREN, None, heard_by_children=True)
+    children = score_cells(experiment, CHILDREN, None, CHILDREN)
     found = [Reference(ModelDetails("Children"), "human", children)]
-    sizes = Counter(story.cell for story in stories)
+    sizes = Counter(story.cell for story in stories if story.cell in experiment.cells)
     for row in csv.DictReader(_PUBLISHED.read_text(encoding="utf-8").splitlines()):
         details = ModelDetails(
             row["model"],
@@ -29,6 +29,6 @@ def references(experiment: Experiment, stories: Sequence[Story]) -> list[Referen
             cell: 100 * int(row[f"{cell.condition}:{cell.cue}"]) / size
             for cell, size in sizes.items()
         }
-        scores = score_cells(experiment, percentages, sizes, heard_by_children=True)
+        scores = score_cells(experiment, percentages, sizes, CHILDREN)
         found.append(Reference(details, "published", scores))
     return found

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from harness import Score
 from harness_tasks.wsd.dataset import Story
-from harness_tasks.wsd.design import CHILDREN, Cell, Experiment
+from harness_tasks.wsd.design import Cell, Experiment
 
 # Far below any real margin, and above the rounding of float64 cosines that should be equal.
 TIE = 1e-12
@@ -22,21 +22,21 @@ def score_stories(
     experiment: Experiment,
     stories: Sequence[Story],
     cosines: Sequence[Sequence[float]],
-    heard_by_children: bool,
+    children: Mapping[Cell, float] | None,
 ) -> list[Score]:
     choices: dict[Cell, list[float]] = defaultdict(list)
     for story, pair in zip(stories, cosines, strict=True):
         choices[story.cell].append(dominant_choice(*pair))
     sizes = {cell: len(made) for cell, made in choices.items()}
     percentages = {cell: 100 * sum(made) / len(made) for cell, made in choices.items()}
-    return score_cells(experiment, percentages, sizes, heard_by_children)
+    return score_cells(experiment, percentages, sizes, children)
 
 
 def score_cells(
     experiment: Experiment,
     percentages: Mapping[Cell, float],
     sizes: Mapping[Cell, int] | None,
-    heard_by_children: bool,
+    children: Mapping[Cell, float] | None,
 ) -> list[Score]:
     """`sizes` is None for the children, whose number of answers is not the number of items."""
 
@@ -50,10 +50,10 @@ def score_cells(
     for condition in experiment.conditions:
         own = [percentages[cell] for cell in condition.cells]
         measures = {"sensitivity": own[0] - own[1]}
-        if heard_by_children:
-            children = [CHILDREN[cell] for cell in condition.cells]
-            measures["child_distance"] = measures["sensitivity"] - (children[0] - children[1])
-            measures["euclidean_distance"] = math.dist(own, children)
+        if children:
+            theirs = [children[cell] for cell in condition.cells]
+            measures["child_distance"] = measures["sensitivity"] - (theirs[0] - theirs[1])
+            measures["euclidean_distance"] = math.dist(own, theirs)
         scores += [
             Score(metric, value, condition.name, n=size(condition.cells))
             for metric, value in measures.items()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import RemoteFolder, Target
 from harness_tasks.wsd.dataset import SenseData, Story
-from harness_tasks.wsd.design import DOMINANT, SUBORDINATE, Cell
+from harness_tasks.wsd.design import CHILDREN, DOMINANT, SUBORDINATE, Cell
 
 REPOSITORY = "francescocabiddu/transformers-child-wsd/560a468053b0caab5aef1739052d89e4b9e39500"
 CHECKSUMS = Path(__file__).with_name("study_checksums.json")
@@ -30,7 +30,7 @@ def load_study() -> SenseData:
     words = sorted({Path(name).parent.name for name in digests if name.startswith(_CORPUS)})
     by_word = {word: _read_word(folder / _CORPUS / word) for word in words}
     corpus = {sense: rows for senses in by_word.values() for sense, rows in senses.items()}
-    return SenseData(corpus, list(_stories(folder / _STIMULI, by_word)), heard_by_children=True)
+    return SenseData(corpus, list(_stories(folder / _STIMULI, by_word)), CHILDREN)
 
 
 def _lines(path: Path) -> list[str]:

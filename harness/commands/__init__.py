@@ -1,0 +1,1 @@
+"""A module per command. Each imports late what it needs, so that start-up stays quick."""

@@ -1,0 +1,57 @@
+"""A corpus with its labels and gold, which learners never see."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from harness import UsageError
+
+# A word, and the label of an object.
+NamedPair = tuple[str, str]
+
+CUES = ("speaker_gaze", "speaker_touch", "speaker_point", "listener_gaze", "listener_touch")
+
+
+@dataclass(frozen=True)
+class Utterance:
+    """`intended` may name an object that is not in view. `cues` pairs one of CUES with a label."""
+
+    words: tuple[str, ...]
+    objects: tuple[str, ...]
+    intended: tuple[str, ...] = ()
+    recording: str = ""
+    cues: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """`name` is what learners call it in `tuned_on`. Gold pairs and intentions are optional."""
+
+    name: str
+    utterances: Sequence[Utterance]
+    gold: frozenset[NamedPair] = frozenset()
+
+    def __post_init__(self) -> None:
+        words = {word for utterance in self.utterances for word in utterance.words}
+        objects = {label for u in self.utterances for label in (*u.objects, *u.intended)}
+        if not words:
+            raise UsageError(f"The corpus {self.name} is empty: it has no utterance with a word.")
+        if not any(utterance.words and utterance.objects for utterance in self.utterances):
+            raise UsageError(f"The corpus {self.name} has no utterance with an object in view.")
+        faults = [
+            f"The gold {kind} '{name}' never occurs in the corpus {self.name}."
+            for word, label in sorted(self.gold)
+            for kind, name, known in (("word", word, words), ("object", label, objects))
+            if name not in known
+        ]
+        if faults:
+            raise UsageError("\n".join(dict.fromkeys(faults)))
+
+    @property
+    def has_intentions(self) -> bool:
+        return any(utterance.intended for utterance in self.utterances)
+
+    @property
+    def fingerprint(self) -> str:
+        content = ascii((self.name, list(self.utterances), sorted(self.gold)))
+        return hashlib.sha256(content.encode()).hexdigest()
