@@ -198,7 +198,7 @@ def test_elmo_equals_allennlp(reference, suffix, clips):
         targets = [Target.from_words(words, index) for index in range(len(words))]
         characters = torch.tensor([encoder.tokenize(targets)[0].tokens])
         np.testing.assert_array_equal(characters[0, 1:-1] + 1, expected[f"char_ids_{i}"])
-        layers = torch.cat(model.layers(characters))[:, 1:-1]
+        layers = torch.cat(model.hidden_states(characters))[:, 1:-1]
         np.testing.assert_allclose(layers, expected[f"layers{suffix}_{i}"], atol=1e-4)
         mixed = expected[f"layers_{i}"].mean(axis=0)
         np.testing.assert_allclose(encoder.encode(targets), mixed, atol=1e-4)

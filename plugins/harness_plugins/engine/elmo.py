@@ -1,7 +1,8 @@
 """ELMo (Peters et al. 2018) from AllenNLP's released files. Each sentence starts from zero."""
 
+import copy
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import h5py
 import torch
@@ -54,13 +55,38 @@ class Elmo:
         word = (_WORD_START, *codes[: width - 2], _WORD_END)
         return word + (_PADDING,) * (width - len(word))
 
-    def layers(self, characters: Tensor) -> list[Tensor]:
+    def hidden_states(self, ids: Tensor) -> list[Tensor]:
         """From (sentences, words, characters), with the boundary words, to a tensor per layer."""
-        distinct, places = characters.flatten(0, 1).cpu().unique(dim=0, return_inverse=True)
-        words = self._words(distinct.to(characters.device))[places.view(characters.shape[:2])]
+        distinct, places = ids.flatten(0, 1).cpu().unique(dim=0, return_inverse=True)
+        words = self._words(distinct.to(ids.device))[places.view(ids.shape[:2])]
         forward = self._direction(words, 0)
         backward = [state.flip(1) for state in self._direction(words.flip(1), 1)]
         return [torch.cat(pair, dim=2) for pair in zip(forward, backward, strict=True)]
+
+    def randomised(self, seed: int) -> Self:
+        generator, untrained = torch.Generator().manual_seed(seed), copy.copy(self)
+        untrained.weights = {
+            name: self._initial(name, weight.shape, generator).to(weight.device)
+            for name, weight in sorted(self.weights.items())
+        }
+        return untrained
+
+    def cast(self, dtype: torch.dtype) -> None:
+        for name, weight in self.weights.items():
+            self.weights[name] = weight.to(dtype)
+
+    def _initial(self, name: str, shape: torch.Size, generator: torch.Generator) -> Tensor:
+        """The initialisation of the authors' training code, bilm-tf."""
+        weight = torch.empty(shape, dtype=torch.float32)
+        if len(shape) == 1:
+            return weight.fill_(-2 if name.endswith("b_carry") else 0)
+        if name == "char_embed":
+            return weight.uniform_(-1, 1, generator=generator)
+        if name.startswith("RNN"):
+            return torch.nn.init.xavier_uniform_(weight, generator=generator)
+        if name.startswith("CNN/") and self._cnn.activation == "relu":
+            return weight.uniform_(-0.05, 0.05, generator=generator)
+        return weight.normal_(0, shape[:-1].numel() ** -0.5, generator=generator)
 
     def _weight(self, name: str) -> Tensor:
         if name not in self.weights:
@@ -120,9 +146,11 @@ def load_elmo(context: LoadContext) -> TokenEncoder:
             before=[model.characters(_SENTENCE_START)],
             after=[model.characters(_SENTENCE_END)],
         ),
-        lambda characters: torch.stack(model.layers(characters)).mean(dim=0),
+        model,
         context.device,
         million_parameters=sum(map(torch.numel, model.weights.values())) / 1e6,
+        readouts=[range(options.lstm.n_layers + 1)],
+        averaged=True,
     )
 
 

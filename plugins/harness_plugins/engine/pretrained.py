@@ -1,6 +1,5 @@
 """Loads a transformers checkpoint, and refuses one that would give wrong vectors in silence."""
 
-import inspect
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,13 +7,13 @@ from typing import Any
 
 import torch
 import transformers
-from torch import Tensor
 from transformers.utils import logging
 
 from harness import HarnessError, LoadContext
 from harness_plugins.engine.checkpoint_json import read_json
-from harness_plugins.engine.encoder import TokenEncoder, last_four_summed
+from harness_plugins.engine.encoder import TokenEncoder
 from harness_plugins.engine.tokens import Tokenize, by_offsets, by_whole_words
+from harness_plugins.engine.transformers_network import TransformersNetwork, has_decoder
 
 # A tokenizer with no limit reports a huge one.
 _NO_LIMIT = 10**9
@@ -27,36 +26,20 @@ def load_pretrained(
     causal: bool = False,
     trust_remote_code: bool = False,
 ) -> TokenEncoder:
-    model = load_network(context.folder, trust_remote_code).to(context.device)
+    network = TransformersNetwork(load_network(context.folder, trust_remote_code), context.device)
     tokenizer = load_tokenizer(context.folder, trust_remote_code)
-    caching = {"use_cache": False} if getattr(model.config, "use_cache", False) else {}
-
-    def network(ids: Tensor) -> Tensor:
-        # Token type ids would change XLNet's output.
-        output = model(
-            input_ids=ids, attention_mask=torch.ones_like(ids), output_hidden_states=True, **caching
-        )
-        states = getattr(output, "hidden_states", None)
-        if not isinstance(states, tuple | list) or any(
-            state.shape[:-1] != ids.shape for state in states[-4:]
-        ):
-            raise HarnessError(
-                f"{type(model).__name__} does not return a hidden state for each layer and token"
-            )
-        return last_four_summed(states)
-
     return TokenEncoder(
         tokenize or _tokenize_with(tokenizer),
         network,
         context.device,
-        million_parameters=sum(parameter.numel() for parameter in model.parameters()) / 1e6,
-        limit=_limit(model, tokenizer),
+        million_parameters=sum(map(torch.numel, network.model.parameters())) / 1e6,
+        limit=_limit(network.model, tokenizer),
         causal=causal,
     )
 
 
 def load_network(folder: Path, trust_remote_code: bool) -> Any:
-    """The model without its head or decoder, in float32, with every weight that it uses."""
+    """The model without its head, in float32, with every weight that it uses."""
     config = read_json(folder / "config.json")
     own_classes = config.get("auto_map", {})
     built_in = all(hasattr(transformers, name) for name in config.get("architectures") or [""])
@@ -75,12 +58,11 @@ def load_network(folder: Path, trust_remote_code: bool) -> Any:
             output_loading_info=True,
         )
     # The pooler and the decoder come after the states that are read.
-    has_decoder = "decoder_input_ids" in inspect.signature(model.forward).parameters
-    unused = ("pooler.", "decoder.") if has_decoder else ("pooler.",)
+    unused = ("pooler.", "decoder.") if has_decoder(model) else ("pooler.",)
     if missing := sorted(key for key in report["missing_keys"] if not key.startswith(unused)):
         more = f" and {len(missing) - 3} more" if len(missing) > 3 else ""
         raise HarnessError(f"the checkpoint lacks the weights {', '.join(missing[:3])}{more}")
-    return (model.get_encoder() if has_decoder else model).eval()
+    return model
 
 
 def load_tokenizer(folder: Path, trust_remote_code: bool) -> Any:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import torch
 from sacremoses import MosesPunctNormalizer, MosesTokenizer
@@ -14,11 +14,12 @@ from torch.nn import functional
 
 from harness import HarnessError, LoadContext
 from harness_plugins.engine.checkpoint_json import read_json
-from harness_plugins.engine.encoder import TokenEncoder, last_four_summed
+from harness_plugins.engine.encoder import TokenEncoder
 from harness_plugins.engine.precision import true_float32
 from harness_plugins.engine.tokens import Tokenize, by_whole_words
 
 _SUPPORTED = {"attn_type": 0, "pre_lnorm": False, "same_length": True, "untie_r": True}
+_FREQUENCIES = "pos_emb.inv_freq"
 
 
 class _Weights(dict[str, Tensor]):
@@ -34,24 +35,13 @@ class TransformerXL:
                 "only Transformer-XL models laid out like transfo-xl-wt103 are supported; check "
                 + ", ".join(other or ["div_val", "mem_len"])
             )
-        self._config = config
+        self._config, self._device = config, device
         self.weights = _Weights(
             (name.removeprefix("transformer."), tensor.to(device, torch.float32))
             for name, tensor in weights.items()
             if not name.startswith("crit.")
         )
-        distances = torch.arange(config["mem_len"], dtype=torch.float32, device=device)
-        if config["clamp_len"] > 0:
-            distances = distances.clamp(max=config["clamp_len"])
-        with true_float32(device):
-            angles = distances[:, None] * self.weights["pos_emb.inv_freq"]
-            positions = torch.cat([angles.sin(), angles.cos()], dim=1)
-            self._distance_keys = [
-                self._linear(positions, f"layers.{layer}.dec_attn.r_net").view(
-                    len(distances), config["n_head"], -1
-                )
-                for layer in range(config["n_layer"])
-            ]
+        self._distance_keys = self._keys_by_distance()
 
     def hidden_states(self, ids: Tensor) -> list[Tensor]:
         states = [self._embedded(ids)]
@@ -64,9 +54,49 @@ class TransformerXL:
             states.append(self._normed(state, feed))
         return states
 
+    def randomised(self, seed: int) -> Self:
+        generator = torch.Generator().manual_seed(seed)
+        weights = {name: self._initial(name, generator) for name in sorted(self.weights)}
+        return type(self)(self._config, weights, self._device)
+
+    def cast(self, dtype: torch.dtype) -> None:
+        for name in self.weights.keys() - {_FREQUENCIES}:
+            self.weights[name] = self.weights[name].to(dtype)
+        self._distance_keys = self._keys_by_distance()
+
+    def _initial(self, name: str, generator: torch.Generator) -> Tensor:
+        """The initialisation of transformers 4."""
+        if name == _FREQUENCIES:
+            return self.weights[name]
+        weight = torch.zeros(self.weights[name].shape, dtype=torch.float32)
+        if name.endswith(".bias"):
+            return weight
+        setting, usual = ("proj_init_std", 0.01) if "emb_projs" in name else ("init_std", 0.02)
+        mean = 1 if name.endswith("layer_norm.weight") else 0
+        return weight.normal_(mean, self._config.get(setting, usual), generator=generator)
+
+    @property
+    def _dtype(self) -> torch.dtype:
+        return self.weights["word_emb.emb_projs.0"].dtype
+
+    def _keys_by_distance(self) -> list[Tensor]:
+        config = self._config
+        distances = torch.arange(config["mem_len"], dtype=torch.float32, device=self._device)
+        if config["clamp_len"] > 0:
+            distances = distances.clamp(max=config["clamp_len"])
+        with true_float32(self._device):
+            angles = distances[:, None] * self.weights[_FREQUENCIES]
+            positions = torch.cat([angles.sin(), angles.cos()], dim=1).to(self._dtype)
+            return [
+                self._linear(positions, f"layers.{layer}.dec_attn.r_net").view(
+                    len(distances), config["n_head"], -1
+                )
+                for layer in range(config["n_layer"])
+            ]
+
     def _embedded(self, ids: Tensor) -> Tensor:
         width = self._config["d_model"]
-        state = torch.zeros(*ids.shape, width, device=ids.device)
+        state = torch.zeros(*ids.shape, width, dtype=self._dtype, device=ids.device)
         bounds = [0, *self._config["cutoffs"], self._config["vocab_size"]]
         for cluster, (low, high) in enumerate(pairwise(bounds)):
             inside = (ids >= low) & (ids < high)
@@ -119,7 +149,7 @@ def load_transformer_xl(context: LoadContext) -> TokenEncoder:
     model = TransformerXL(config, weights, context.device)
     return TokenEncoder(
         tokenize,
-        lambda ids: last_four_summed(model.hidden_states(ids)),
+        model,
         context.device,
         million_parameters=sum(map(torch.numel, model.weights.values())) / 1e6,
         causal=True,
