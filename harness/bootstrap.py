@@ -4,9 +4,8 @@ Words are weighted, not drawn (the Bayesian bootstrap), so no condition is ever 
 """
 
 import zlib
-from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
@@ -17,9 +16,12 @@ from harness.scores import Ratio, Score
 Draws: TypeAlias = NDArray[np.float64]
 
 DRAWS = 2000
-# Four words that all agree don't prove that every word would. So a share also counts this much of
-# an unseen word at each extreme, as Jeffreys' interval does.
+# Four words that all agree don't prove that every word would. So a share also counts a part of an
+# unseen word at each extreme, as Jeffreys' interval does.
 UNSEEN_WORD = 0.5
+
+_TAIL = DRAWS // 40
+_POOL = 1 << 17
 
 
 def with_interval(score: Score) -> Score:
@@ -29,42 +31,46 @@ def with_interval(score: Score) -> Score:
 
 
 def score_draws(score: Score, salt: str = "") -> Draws:
-    """The score under each weighting. Models with unlike `salt` differ on the unseen words."""
-    return score.value + sum(
-        (
-            _ratio_draws(ratio, f"{salt} {score.condition} {place}") - ratio.value
-            for place, ratio in enumerate(score.ratios)
-        ),
-        np.zeros(DRAWS),
-    )
+    """The score under each weighting. Scores with unlike `salt` differ on the unseen word."""
+    draws = np.full(DRAWS, float(score.value))
+    for place, ratio in enumerate(score.ratios):
+        if any(ratio.wholes):
+            name = f"{salt} {score.condition} {score.cue} {place}"
+            draws += _ratio_draws(ratio, name) - ratio.value
+    return draws
 
 
-def interval(value: float, draws: Draws) -> tuple[float, float]:
-    """The middle 95% of the draws, stretched to hold the value itself."""
-    ordered = np.sort(draws)
-    tail = DRAWS // 40
-    return min(value, round(ordered[tail], 9).item()), max(value, round(ordered[~tail], 9).item())
+def interval(value: float, draws: Draws, distance: bool = False) -> tuple[float, float]:
+    """The middle 95% of the draws, stretched to hold the value itself.
+
+    Noise can only add to a `distance` that is truly 0, so its interval reaches as far down as up.
+    """
+    low, high = np.partition(draws, (_TAIL, ~_TAIL))[[_TAIL, ~_TAIL]].tolist()
+    if distance:
+        low = max(0.0, min(low, 2 * value - high))
+    # Rounded, so that the order of a sum on another machine can't show.
+    return min(value, round(low, 9)), max(value, round(high, 9))
 
 
-def _ratio_draws(ratio: Ratio, salt: str) -> Draws:
+def _ratio_draws(ratio: Ratio, name: str) -> Draws:
     wholes = np.array(ratio.wholes)
-    if not wholes.any():
-        return np.zeros(DRAWS)
-    weights = _weights(ratio.words)
+    weights = np.array([_gamma(word, 1.0) for word in ratio.words])
     part, whole = np.array(ratio.parts) @ weights, wholes @ weights
     if ratio.share:
         size = wholes[wholes > 0].mean()
-        hit, miss = (size * _gamma(f"{salt} {end}", UNSEEN_WORD) for end in ("hit", "miss"))
+        hit, miss = (size * _gamma(f"{name} {end}", UNSEEN_WORD) for end in ("hit", "miss"))
         part, whole = part + hit, whole + hit + miss
     draws: Draws = ratio.scale * part / whole
     return draws
 
 
-def _weights(words: Sequence[str]) -> Draws:
-    return np.array([_gamma(word, 1.0) for word in words])
-
-
-@lru_cache(4096)
 def _gamma(name: str, shape: float) -> Draws:
+    """The same weights for the same name, wherever it occurs."""
+    start = zlib.crc32(name.encode()) % _POOL
+    return _pool(shape)[start : start + DRAWS]
+
+
+@cache
+def _pool(shape: float) -> Draws:
     # RandomState's streams, unlike Generator's, are the same in every release of numpy.
-    return np.random.RandomState(zlib.crc32(name.encode())).standard_gamma(shape, DRAWS)
+    return np.random.RandomState(0).standard_gamma(shape, _POOL + DRAWS)

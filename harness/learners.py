@@ -67,5 +67,7 @@ class Profile:
 
 @runtime_checkable
 class ProbabilisticLearner(Learner, Protocol):
-    def log_probability(self, situations: Sequence[Situation], vocabulary_size: int) -> float:
-        """The log probability of a small corpus, up to a constant that its words and ids fix."""
+    def log_probability(
+        self, situations: Sequence[Situation], objects: Sequence[int], vocabulary_size: int
+    ) -> float:
+        """For a small corpus, up to a constant that the words and the possible `objects` fix."""

@@ -56,4 +56,4 @@ def board_frame(board: Board) -> pd.DataFrame:
 
 
 def _subject(entry: Entry) -> tuple[str, str, str, str]:
-    return (entry.data, entry.details.name, "", entry.task)
+    return (entry.data, entry.details.name, entry.variant, entry.task)

@@ -34,9 +34,7 @@ class _DataSets:
             raise data
         if name == "builtin":
             return build_benchmark(experiment, data, builtin_table())
-        return build_benchmark(
-            experiment, data, study_table(), references(experiment, data.stories)
-        )
+        return build_benchmark(experiment, data, study_table(), references(experiment))
 
 
 @hookimpl
