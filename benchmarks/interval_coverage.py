@@ -44,7 +44,7 @@ def published_means() -> list[Means]:
 
 def true_scores(means: Means, random: np.random.Generator) -> Scores:
     percentages = {cell: 100 * NormalDist().cdf(mean) for cell, mean in means.items()}
-    scores = {}
+    scores: Scores = {}
     for experiment in EXPERIMENTS:
         stories = len(words := STORY_WORDS[experiment].split()) // len(set(words))
         own = score_cells(experiment, percentages, None, CHILDREN)

@@ -54,7 +54,8 @@ class Table:
     """`caption` is Markdown, and `legend` its short, plain form for the terminal.
 
     Without `rank_by`, the rows are in order of name. `notes` are the headings of text columns.
-    `curve` is plotted over layers and checkpoints.
+    `curve` is plotted over layers and checkpoints. A measured row replaces the published one of
+    its name, unless the table `keeps_published`.
     """
 
     title: str
@@ -68,3 +69,4 @@ class Table:
     item_plot: ItemPlot | None = None
     item_list: ItemList | None = None
     curve: Column | None = None
+    keeps_published: bool = False

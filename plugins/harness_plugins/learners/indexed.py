@@ -78,6 +78,12 @@ class IndexedCorpus:
         return Learned(by_pair, self.pairs(lexicon), log_score)
 
 
+def normalised(counts: Floats, axis: int) -> Floats:
+    """Rows (axis 1) or columns (axis 0) that sum to 1, or stay 0."""
+    totals = counts.sum(axis=axis, keepdims=True)
+    return counts / np.where(totals > 0, totals, 1)
+
+
 def _numbered(rows: Iterable[Sequence[T]]) -> tuple[list[T], Ragged]:
     numbers: dict[T, int] = {}
     starts, values = [0], []

@@ -1,26 +1,33 @@
 """A corpus with its labels and gold, which learners never see."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from harness import UsageError
 
 # A word, and the label of an object.
 NamedPair = tuple[str, str]
+# One of CUES, and the label of the object that it points to.
+Cues = tuple[tuple[str, str], ...]
 
 CUES = ("speaker_gaze", "speaker_touch", "speaker_point", "listener_gaze", "listener_touch")
 
 
 @dataclass(frozen=True)
 class Utterance:
-    """`intended` may name an object that is not in view. `cues` pairs one of CUES with a label."""
+    """`intended` may name an object that is not in view."""
 
     words: tuple[str, ...]
     objects: tuple[str, ...]
     intended: tuple[str, ...] = ()
     recording: str = ""
-    cues: tuple[tuple[str, str], ...] = ()
+    cues: Cues = ()
+
+
+def cues_in_view(cues: Iterable[tuple[str, str]], objects: Sequence[str]) -> Cues:
+    """Leaves out repeats, and cues to people or to things that are not listed."""
+    return tuple(dict.fromkeys(cue for cue in cues if cue[1] in objects))
 
 
 @dataclass(frozen=True)
