@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import pluggy
 
+from harness.analysis.interface import Analysis
 from harness.models import Model, ModelScheme
 from harness.tasks import Task
 
@@ -21,6 +22,6 @@ def harness_models() -> Iterable[Model | ModelScheme]:
 
 
 @hookspec
-def harness_tasks() -> Iterable[Task]:
-    """The plugin's tasks. Read data in their factories, not here."""
+def harness_tasks() -> Iterable[Task | Analysis]:
+    """The plugin's tasks and analyses. Read data in their factories, not here."""
     raise NotImplementedError

@@ -9,11 +9,14 @@ from typing import Generic, TypeVar
 import pluggy
 
 from harness import hooks
+from harness.analysis.interface import Analysis
 from harness.errors import HarnessError, UsageError, cause_of
 from harness.models import Model, ModelScheme
 from harness.tasks import Task
 
 T = TypeVar("T")
+
+_Item = Model | ModelScheme | Task | Analysis
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Plugin:
 
 @dataclass(frozen=True)
 class Offer(Generic[T]):
-    """A model, scheme or task with the plugin that it came from, or None if passed from Python."""
+    """An item with the plugin that it came from, or None if passed from Python."""
 
     item: T
     plugin: Plugin | None
@@ -65,6 +68,7 @@ class Registry:
     models: Catalogue[Model] = field(default_factory=lambda: Catalogue("model"))
     schemes: Catalogue[ModelScheme] = field(default_factory=lambda: Catalogue("prefix"))
     tasks: Catalogue[Task] = field(default_factory=lambda: Catalogue("task"))
+    analyses: Catalogue[Analysis] = field(default_factory=lambda: Catalogue("analysis"))
 
 
 def load_registry(warn: Callable[[str], None]) -> Registry:
@@ -87,15 +91,17 @@ def load_registry(warn: Callable[[str], None]) -> Registry:
                 registry.models.claims[item.name].append(Offer(item, plugin))
             elif isinstance(item, ModelScheme):
                 registry.schemes.claims[item.prefix].append(Offer(item, plugin))
+            elif isinstance(item, Analysis):
+                registry.analyses.claims[item.name].append(Offer(item, plugin))
             else:
                 registry.tasks.claims[item.name].append(Offer(item, plugin))
-    for catalogue in (registry.models, registry.schemes, registry.tasks):
+    for catalogue in (registry.models, registry.schemes, registry.tasks, registry.analyses):
         for clash in filter(None, map(catalogue.clash, catalogue.claims)):
             warn(clash)
     return registry
 
 
-def _ask(entry_point: EntryPoint) -> Sequence[Model | ModelScheme | Task]:
+def _ask(entry_point: EntryPoint) -> Sequence[_Item]:
     # A manager each, so that one plugin's fault can't stop another's hooks.
     manager = pluggy.PluginManager(hooks.PROJECT)
     manager.add_hookspecs(hooks)
@@ -111,6 +117,6 @@ def _ask(entry_point: EntryPoint) -> Sequence[Model | ModelScheme | Task]:
         raise HarnessError(f"{', '.join(sorted(unmarked))} lacks the decorator @hookimpl")
     answers = manager.hook.harness_models() + manager.hook.harness_tasks()
     items = [item for answer in answers for item in answer]
-    if not items or not all(isinstance(item, Model | ModelScheme | Task) for item in items):
-        raise HarnessError("its hooks must return lists of Model, ModelScheme or Task")
+    if not items or not all(isinstance(item, _Item) for item in items):
+        raise HarnessError("its hooks must return lists of Model, ModelScheme, Task or Analysis")
     return items

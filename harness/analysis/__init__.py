@@ -1,0 +1,1 @@
+"""`harness analyze`: gives each analysis its models, and writes what it finds."""
