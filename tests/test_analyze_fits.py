@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from matplotlib.figure import Figure
 from scipy import stats
 
 from harness.analysis.subjects import choose_subjects
@@ -13,6 +14,7 @@ from harness.registry import load_registry
 from harness_tasks.wsd.analysis.mixed_model import NoFitError, fit_reml, max_log_likelihood
 from harness_tasks.wsd.analysis.regressions import DISTANCES, EUCLIDEAN, estimate
 from harness_tasks.wsd.analysis.sample import observations, with_predictors
+from harness_tasks.wsd.analysis.scatter_charts import ScatterCharts
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -64,6 +66,18 @@ def test_pretraining_helps_in_coherent_stories_and_hurts_in_verb_event(sample):
         fit = estimate(regression, sample).fit
         row = fit.coefficients().iloc[fit.terms.index(("log_pretraining",))]
         assert np.sign(row["low"]) == np.sign(row["high"]) == sign
+
+
+def test_a_figure_draws_the_papers_line_for_each_condition(sample):
+    charts = ScatterCharts(sample, {DISTANCES[0]: estimate(DISTANCES[0], sample)}).charts()
+    charts[1].draw(figure := Figure())
+    lines = [max(axes.lines, key=lambda line: len(line.get_xdata())) for axes in figure.axes]
+    slopes, levels = np.transpose(
+        [np.polyfit(np.log(line.get_xdata()), line.get_ydata(), 1) for line in lines]
+    )
+    assert slopes == pytest.approx([5.36, 3.81] * 2, abs=0.01)
+    assert levels[:2] - levels[2:] == pytest.approx([-9.98] * 2, abs=0.01)
+    assert levels[2] == pytest.approx(-43.49 + 3.81 * sample["log_pretraining"].mean(), abs=0.03)
 
 
 def test_no_variance_between_families_gives_least_squares():
