@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from harness.analysis.interface import Analysis, Chart, Findings, Sheet, Subject
 from harness.encoders import (
     BatchingEncoder,
     CastableEncoder,
@@ -33,18 +34,24 @@ from harness.tables import Column, ItemList, ItemPlot, Plot, ScoreKey, Table
 from harness.tasks import Benchmark, OwnData, Reference, Task
 
 if TYPE_CHECKING:
+    from harness.analysis.api import Analyzed, analyze
+    from harness.analysis.charts import plot_text
     from harness.api import Run, run
     from harness.bootstrap import interval, score_draws, with_interval
 
 __all__ = [
     "PRETRAINED_VECTORS",
     "SOCIAL_CUES",
+    "Analysis",
+    "Analyzed",
     "BatchingEncoder",
     "Benchmark",
     "CastableEncoder",
+    "Chart",
     "Checkpoint",
     "Column",
     "Encoder",
+    "Findings",
     "HarnessError",
     "HubWeights",
     "ItemList",
@@ -71,7 +78,9 @@ __all__ = [
     "Score",
     "ScoreKey",
     "ScoringProtocol",
+    "Sheet",
     "Situation",
+    "Subject",
     "Table",
     "Target",
     "Task",
@@ -79,9 +88,11 @@ __all__ = [
     "UsageError",
     "Vectors",
     "Weights",
+    "analyze",
     "fingerprint_files",
     "hookimpl",
     "interval",
+    "plot_text",
     "run",
     "score_draws",
     "with_interval",
@@ -89,6 +100,9 @@ __all__ = [
 
 # These need numpy or pandas, which listing models must not wait for.
 _LATE = {
+    "Analyzed": "analysis.api",
+    "analyze": "analysis.api",
+    "plot_text": "analysis.charts",
     "Run": "api",
     "run": "api",
     "interval": "bootstrap",

@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from harness.commands.analyze import analyze
 from harness.commands.check import check
 from harness.commands.download import download
 from harness.commands.listing import list_
@@ -20,6 +21,7 @@ app = typer.Typer(
 )
 app.command()(run)
 app.command("list")(list_)
+app.command()(analyze)
 app.command()(download)
 app.command()(check)
 

@@ -54,12 +54,12 @@ def write_reports(out: Path, store: Store) -> Reports:
         reports = Reports(build_boards(tasks, entries), scores_frame(entries), items_frame(entries))
         problems = store.all(Problem) + outdated
         write_text(out / "README.md", leaderboard_page(reports.boards, problems))
-        write_text(out / "scores.csv", _csv(reports.scores))
-        write_text(out / "items.csv", _csv(reports.items))
+        write_text(out / "scores.csv", csv_text(reports.scores))
+        write_text(out / "items.csv", csv_text(reports.items))
     return reports
 
 
-def _csv(frame: pd.DataFrame) -> str:
+def csv_text(frame: pd.DataFrame) -> str:
     text = frame.select_dtypes(exclude="number")
     safe = frame.assign(**{name: text[name].map(spreadsheet_cell) for name in text.columns})
     return safe.to_csv(index=False, lineterminator="\n")
