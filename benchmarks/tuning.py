@@ -1,7 +1,7 @@
 """Chooses the blind settings of the 2009 learners and of the encoders' readout.
 
-It sees builtin and three simulated corpora, and never Rollins or Fernald–Morikawa. A setting's merit
-is its lexicon F: half on builtin, and half the mean on the simulator.
+It sees builtin and three simulated corpora, and never Rollins or Fernald–Morikawa. A setting's
+merit is its lexicon F: half on builtin, and half the mean on the simulator.
 """
 
 from collections.abc import Callable, Iterable

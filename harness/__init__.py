@@ -35,9 +35,11 @@ from harness.tasks import Benchmark, OwnData, Reference, Task
 
 if TYPE_CHECKING:
     from harness.analysis.api import Analyzed, analyze
-    from harness.analysis.charts import plot_text
     from harness.api import Run, run
     from harness.bootstrap import interval, score_draws, with_interval
+    from harness.comparing import Comparison, compare, mistakes
+    from harness.plotting import plot_mark, plot_text
+    from harness.publishing import publish
 
 __all__ = [
     "PRETRAINED_VECTORS",
@@ -50,6 +52,7 @@ __all__ = [
     "Chart",
     "Checkpoint",
     "Column",
+    "Comparison",
     "Encoder",
     "Findings",
     "HarnessError",
@@ -89,10 +92,14 @@ __all__ = [
     "Vectors",
     "Weights",
     "analyze",
+    "compare",
     "fingerprint_files",
     "hookimpl",
     "interval",
+    "mistakes",
+    "plot_mark",
     "plot_text",
+    "publish",
     "run",
     "score_draws",
     "with_interval",
@@ -102,7 +109,12 @@ __all__ = [
 _LATE = {
     "Analyzed": "analysis.api",
     "analyze": "analysis.api",
-    "plot_text": "analysis.charts",
+    "plot_mark": "plotting",
+    "plot_text": "plotting",
+    "Comparison": "comparing",
+    "compare": "comparing",
+    "mistakes": "comparing",
+    "publish": "publishing",
     "Run": "api",
     "run": "api",
     "interval": "bootstrap",

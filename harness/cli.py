@@ -6,8 +6,10 @@ import typer
 
 from harness.commands.analyze import analyze
 from harness.commands.check import check
+from harness.commands.compare import compare, mistakes
 from harness.commands.download import download
 from harness.commands.listing import list_
+from harness.commands.publish import publish
 from harness.commands.run import run
 from harness.display import Display
 from harness.errors import HarnessError, UsageError, cause_of
@@ -22,6 +24,9 @@ app = typer.Typer(
 app.command()(run)
 app.command("list")(list_)
 app.command()(analyze)
+app.command()(compare)
+app.command()(mistakes)
+app.command()(publish)
 app.command()(download)
 app.command()(check)
 

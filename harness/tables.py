@@ -42,11 +42,11 @@ class ItemPlot:
 
 @dataclass(frozen=True)
 class ItemList:
-    """A page of each measured row's items, as their `fields`, under the values of `group_by`."""
+    """A page of each measured row's items, as their `field`, under the values of `group_by`."""
 
     title: str
-    group_by: tuple[str, ...]
-    fields: tuple[str, ...]
+    group_by: str
+    field: str
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Table:
 
     Without `rank_by`, the rows are in order of name. `notes` are the headings of text columns.
     `curve` is plotted over layers and checkpoints. A measured row replaces the published one of
-    its name, unless the table `keeps_published`.
+    its name, unless the table `keeps_published`. Tables of lower `order` come first.
     """
 
     title: str
@@ -70,3 +70,4 @@ class Table:
     item_list: ItemList | None = None
     curve: Column | None = None
     keeps_published: bool = False
+    order: int = 100

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from harness.analysis.interface import Analysis, Source, Subject
 from harness.models import ModelDetails
 from harness.reports.entries import Entry
+from harness.reports.rows import keyed
 from harness.scores import Score
 from harness.tables import ScoreKey
 
@@ -39,11 +40,8 @@ def choose_subjects(
 
 
 def _keyed(task: str, scores: Sequence[Score]) -> dict[ScoreKey, float]:
-    return {
-        ScoreKey(task, score.metric, score.condition, score.cue): score.value
-        for score in scores
-        if score.protocol == "blind"
-    }
+    blind = [score for score in scores if score.protocol == "blind"]
+    return {key: score.value for key, score in keyed(task, blind).items()}
 
 
 def _published(analysis: Analysis) -> dict[str, Subject]:

@@ -1,62 +1,75 @@
-"""Fills and ranks the leaderboard's tables."""
+"""Sorts the rows into the leaderboard's tables."""
 
+import re
+import zlib
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from statistics import fmean
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
-from harness.models import ModelDetails
 from harness.records import TaskCard
 from harness.reports.entries import Entry
 from harness.reports.escaping import markdown_text
-from harness.tables import Column, ScoreKey, Table
+from harness.reports.estimates import Estimate
+from harness.reports.ranking import by_name, ranked
+from harness.reports.rows import Row, build_rows, keyed
+from harness.tables import Column, Table
 
-MISSING = "–"
+Kind = Literal["", "gold-tuned", "variants"]
 
-
-@dataclass(frozen=True)
-class Row:
-    details: ModelDetails
-    source: str
-    scores: Mapping[ScoreKey, float]
-    rank: int | None = None
-
-    def values(self, column: Column) -> list[float] | None:
-        """None unless the row has every score: a mean over fewer would not be comparable."""
-        if not all(key in self.scores for key in column.scores):
-            return None
-        values = [self.scores[key] for key in column.scores]
-        if column.combine == "list":
-            return values
-        return [fmean(map(abs, values) if column.combine == "mean-absolute" else values)]
-
-    def cell(self, column: Column) -> str:
-        values = self.values(column)
-        return " / ".join(f"{v:z.{column.digits}f}" for v in values) if values else MISSING
+_CAPTIONS = {
+    "gold-tuned": "**Not ranked, and not comparable with the table above.** Each row's threshold "
+    "or settings were chosen on the very labels that score it.",
+    "variants": "**Not ranked.** Controls and follow-ups, beside each model's default. A variant "
+    "with several seeds shows their mean, and **SD over seeds** the spread of its first figure.",
+}
 
 
 @dataclass(frozen=True)
 class Board:
+    """Gold-tuned rows and variants stand apart from a table's ranking, on boards of their `kind`."""
+
     data: str
     table: Table
     rows: Sequence[Row]
+    kind: Kind = ""
 
     @property
     def title(self) -> str:
-        return f"{self.table.title} ({self.data} data)"
+        return f"{', '.join(filter(None, (self.table.title, self.kind)))} ({self.data} data)"
+
+    @property
+    def slug(self) -> str:
+        """For file names. The checksum keeps apart the titles that it would run together."""
+        words = re.findall("[a-z0-9]+", self.title.lower())
+        return f"{'-'.join(words)[:80]}-{zlib.crc32(self.title.encode()):08x}"
+
+    @property
+    def caption(self) -> str:
+        return _CAPTIONS.get(self.kind, self.table.caption)
 
     @property
     def columns(self) -> list[Column]:
         columns = [self.table.rank_by, *self.table.columns]
         return [c for c in columns if c and any(row.values(c) for row in self.rows)]
 
-    @property
-    def ranking_note(self) -> str | None:
+    @cached_property
+    def estimates(self) -> list[Estimate | None]:
+        """Each row's ranking figure."""
         ranking = self.table.rank_by
-        if not ranking or all(row.values(ranking) for row in self.rows if row.source != "human"):
-            return None
-        tasks = dict.fromkeys(key.task for key in ranking.scores)
-        return f"A row is ranked once it has results for {', '.join(tasks)}."
+        return [row.estimate(ranking) if ranking else None for row in self.rows]
+
+    @property
+    def remarks(self) -> list[str]:
+        ranking, found = self.table.rank_by, []
+        rows = [row for row in self.rows if row.source != "human"]
+        if ranking and not self.kind and not all(row.values(ranking) for row in rows):
+            tasks = dict.fromkeys(key.task for key in ranking.scores)
+            found.append(f"A row is ranked once it has results for {', '.join(tasks)}.")
+        if any(row.protocol == "development" for row in rows):
+            found.append("A development row was tuned on this data, and is not ranked.")
+        return found
 
 
 def build_boards(tasks: Sequence[TaskCard], entries: Sequence[Entry]) -> list[Board]:
@@ -68,61 +81,49 @@ def build_boards(tasks: Sequence[TaskCard], entries: Sequence[Entry]) -> list[Bo
         table = task.table or _plain_table(task, own)
         tables[data, table.title] = table
         shown[data, table.title] += own
-    boards = [
-        Board(data, table, _ranked(table, _rows(shown[data, title])))
-        for (data, title), table in tables.items()
-        if shown[data, title]
+
+    def position(key: tuple[str, str]) -> tuple[object, ...]:
+        has_people = any(entry.source == "human" for entry in shown[key])
+        return tables[key].order, not has_people, tables[key].title, key[0] == "builtin", key[0]
+
+    return [
+        board
+        for key in sorted(tables, key=position)
+        for board in _boards(key[0], tables[key], build_rows(shown[key]))
     ]
-    # Tables that hold people come first.
-    return sorted(boards, key=lambda board: (board.rows[0].source != "human", board.title))
-
-
-def _scores(entry: Entry) -> dict[ScoreKey, float]:
-    # Tables rank blind scores only; the other protocols are in scores.csv.
-    return {
-        ScoreKey(entry.task, score.metric, score.condition, score.cue): score.value
-        for score in entry.scores
-        if score.protocol == "blind"
-    }
 
 
 def _plain_table(task: TaskCard, entries: Sequence[Entry]) -> Table:
     columns = tuple(
         Column(" ".join(filter(None, (key.metric, key.condition, key.cue))), (key,), digits=3)
-        for key in dict.fromkeys(key for entry in entries for key in _scores(entry))
+        for key in dict.fromkeys(
+            key for entry in entries for key in keyed(entry.task, entry.scores)
+        )
     )
     return Table(task.identity.name, markdown_text(task.description), columns)
 
 
-def _rows(entries: Sequence[Entry]) -> list[Row]:
-    rows: dict[tuple[str, str], Row] = {}
-    for entry in entries:
-        key = (entry.details.name, entry.source)
-        earlier = rows[key].scores if key in rows else {}
-        rows[key] = Row(entry.details, entry.source, {**earlier, **_scores(entry)})
-    # A row never mixes sources, so a published one stays until all its tasks are measured.
-    for (name, source), row in list(rows.items()):
-        measured = rows.get((name, "measured"))
-        if source == "published" and measured and _tasks(row) <= _tasks(measured):
-            del rows[name, source]
-    return list(rows.values())
+def _boards(data: str, table: Table, rows: Sequence[Row]) -> Iterator[Board]:
+    people = [row for row in rows if row.source == "human"]
+    defaults = [row for row in rows if row.source != "human" and not row.variant]
+    if not table.keeps_published:
+        defaults = [row for row in defaults if not _is_replaced(row, defaults)]
+    untuned = [row for row in defaults if row.protocol != "gold-tuned"]
+    tuned = [row for row in defaults if row.protocol == "gold-tuned"]
+    variants = [row for row in rows if row.variant and row.protocol != "gold-tuned"]
+    if people or untuned:
+        yield Board(data, table, ranked(table, people + untuned))
+    if tuned:
+        yield Board(data, table, ranked(table, people + tuned), "gold-tuned")
+    if variants:
+        names = {row.details.name for row in variants}
+        beside = [row for row in untuned if row.details.name in names]
+        yield Board(data, table, people + sorted(beside + variants, key=by_name), "variants")
 
 
-def _tasks(row: Row) -> set[str]:
-    return {key.task for key in row.scores}
-
-
-def _ranked(table: Table, rows: Sequence[Row]) -> list[Row]:
-    def standing(row: Row) -> float | None:
-        values = row.values(table.rank_by) if table.rank_by and row.source != "human" else None
-        # Rounded, so that the order of a sum can't split a tie.
-        return round(values[0] * (1 if table.lower_is_better else -1), 9) if values else None
-
-    standings = [standing(row) for row in rows]
-    ranked = [
-        row
-        if own is None
-        else replace(row, rank=1 + sum(other is not None and other < own for other in standings))
-        for row, own in zip(rows, standings, strict=True)
-    ]
-    return sorted(ranked, key=lambda r: (r.source != "human", not r.rank, r.rank, r.details.name))
+def _is_replaced(row: Row, rows: Sequence[Row]) -> bool:
+    """A row never mixes sources, so a published one stays until all its tasks are measured."""
+    return row.source == "published" and any(
+        other.source == "measured" and other.label == row.label and row.tasks <= other.tasks
+        for other in rows
+    )

@@ -21,6 +21,8 @@ class Entry:
     items: Sequence[Item] = ()
     variant: str = ""
     notes: Mapping[str, str] = field(default_factory=dict)
+    # A published entry that a measured one does not replace.
+    stays: bool = False
 
 
 def current_results(
@@ -46,7 +48,10 @@ def current_entries(
         stored = [r for r in results if (r.task.data, r.task.name) == (data, name)]
         current = current_results(task, models, stored)
         entries += [_entry(result, cards[_subject(result.model)].details) for result in current]
-        entries += [Entry(data, name, r.details, r.source, r.scores) for r in task.references]
+        stays = bool(task.table and task.table.keeps_published)
+        entries += [
+            Entry(data, name, r.details, r.source, r.scores, stays=stays) for r in task.references
+        ]
         outdated += [
             Problem(
                 status="out of date",

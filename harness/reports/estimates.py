@@ -18,6 +18,17 @@ class Estimate:
     value: float
     bounds: tuple[float, float] | None = None
     draws: Draws | None = None
+    is_distance: bool = False
+
+    @property
+    def excludes_zero(self) -> bool:
+        return self.bounds is not None and not self.bounds[0] <= 0 <= self.bounds[1]
+
+    def text(self, digits: int) -> str:
+        return f"{self.value:z.{digits}f} {self.bounds_text(digits)}".rstrip()
+
+    def bounds_text(self, digits: int) -> str:
+        return "[{:z.{d}f}, {:z.{d}f}]".format(*self.bounds, d=digits) if self.bounds else ""
 
 
 def column_value(column: Column, scores: Sequence[Score]) -> float:
@@ -36,7 +47,17 @@ def combined(column: Column, scores: Sequence[Score], subject: str) -> Estimate:
     first = scores[0]
     if len(scores) == 1 and not absolute and first.low is not None and first.high is not None:
         bounds = first.low, first.high
-    return Estimate(value, bounds, draws)
+    return Estimate(value, bounds, draws, absolute)
+
+
+def mean_of(seeds: Sequence[Estimate]) -> Estimate:
+    if len(seeds) == 1:
+        return seeds[0]
+    value, each = fmean(seed.value for seed in seeds), [seed.draws for seed in seeds]
+    if any(draws is None for draws in each):
+        return Estimate(value)
+    draws, is_distance = np.array(each).mean(axis=0), seeds[0].is_distance
+    return Estimate(value, interval(value, draws, is_distance), draws, is_distance)
 
 
 def difference(first: Estimate, second: Estimate) -> Estimate:

@@ -18,7 +18,7 @@ def scores_frame(entries: Sequence[Entry]) -> pd.DataFrame:
     rows = [
         (*_subject(entry), *(getattr(score, name) for name in _SCORE), entry.source)
         for entry in entries
-        if entry.source != "published" or _subject(entry) not in measured
+        if entry.source != "published" or entry.stays or _subject(entry) not in measured
         for score in entry.scores
     ]
     frame = pd.DataFrame(rows, columns=[*_SUBJECT, *_SCORE, "source"])
@@ -38,7 +38,7 @@ def items_frame(entries: Sequence[Entry]) -> pd.DataFrame:
 
 
 def board_frame(board: Board) -> pd.DataFrame:
-    """The ranks, and the columns that hold one figure each."""
+    """The ranks, and the columns that hold one figure each. `low` and `high` bound the first."""
     columns = [c for c in board.columns if c.combine != "list" or len(c.scores) == 1]
     rows = [
         {
@@ -49,10 +49,19 @@ def board_frame(board: Board) -> pd.DataFrame:
             "family": row.details.family,
             "million_parameters": row.details.million_parameters,
             "pretraining_gb": row.details.pretraining_gb,
+            **_pair("low", "high", estimate and estimate.bounds),
+            **_pair("best_rank", "worst_rank", row.rank_range),
+            "variant": row.variant,
+            "protocol": "" if row.source == "human" else row.protocol,
+            **{heading: row.notes.get(heading, "") for heading in board.table.notes},
         }
-        for row in board.rows
+        for row, estimate in zip(board.rows, board.estimates, strict=True)
     ]
-    return pd.DataFrame(rows).astype({"rank": "Int64"})
+    return pd.DataFrame(rows).astype(dict.fromkeys(("rank", "best_rank", "worst_rank"), "Int64"))
+
+
+def _pair(first: str, second: str, values: tuple[float, float] | None) -> dict[str, float | None]:
+    return dict(zip((first, second), values or (None, None), strict=True))
 
 
 def _subject(entry: Entry) -> tuple[str, str, str, str]:

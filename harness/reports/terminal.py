@@ -1,15 +1,16 @@
 """The leaderboard's measured rows, for the end of a run."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from harness.reports.boards import MISSING, Board, Row
+from harness.reports.boards import Board
 from harness.reports.escaping import printable
-from harness.tables import Column
+from harness.reports.grid import GridColumn, grid
 
 _GAP = 2
 
@@ -17,46 +18,48 @@ _GAP = 2
 def print_boards(boards: Sequence[Board]) -> None:
     console = Console()
     for board in boards:
-        rows = [row for row in board.rows if row.source != "published"]
-        if all(row.source == "human" for row in rows):
+        shown = replace(board, rows=[row for row in board.rows if row.source != "published"])
+        if all(row.source == "human" for row in shown.rows):
             continue
         console.print(Text(f"\n{printable(board.title)}", "bold"))
-        for columns in _that_fit(board.columns, rows, console.width):
-            console.print(_table(columns, rows))
-        notes = [board.table.legend, board.ranking_note]
-        if published := len(board.rows) - len(rows):
+        columns = grid(shown)
+        names = [column for column in columns if column.role in ("rank", "name", "label")]
+        figures = [column for column in columns if column.role == "figure"]
+        for run in _that_fit(figures, names, console.width):
+            console.print(_table([*names, *run]))
+        notes = [board.table.legend, *board.remarks]
+        if published := sum(row.source == "published" and bool(row.rank) for row in board.rows):
             notes.append(f"Ranks count {published} published rows too.")
         console.print(Text(printable(" ".join(filter(None, notes))), "dim"))
     console.print()
 
 
-def _width(column: Column, rows: Sequence[Row]) -> int:
-    return max(map(len, [*column.heading.split(), *(row.cell(column) for row in rows)]))
+def _width(column: GridColumn) -> int:
+    return _GAP + max(map(len, [*column.heading.split(), *map(str, column.cells)]))
 
 
 def _that_fit(
-    columns: Sequence[Column], rows: Sequence[Row], width: int
-) -> Iterator[Sequence[Column]]:
+    figures: Sequence[GridColumn], names: Sequence[GridColumn], width: int
+) -> Iterator[Sequence[GridColumn]]:
     """Runs of columns, so that a narrow terminal gets several tables and no cut figure."""
-    names = max(len("Model"), *(len(row.details.name) for row in rows))
-    room = width - len("Rank") - _GAP - min(names, width // 2)
-    run: list[Column] = []
-    for column in columns:
-        if run and sum(_width(c, rows) + _GAP for c in [*run, column]) > room:
+    room = width - min(sum(map(_width, names)), width * 2 // 3)
+    run: list[GridColumn] = []
+    for column in figures:
+        if run and sum(map(_width, [*run, column])) > room:
             yield run
             run = []
         run.append(column)
     yield run
 
 
-def _table(columns: Sequence[Column], rows: Sequence[Row]) -> Table:
+def _table(columns: Sequence[GridColumn]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False)
-    table.add_column("Rank", justify="right", no_wrap=True)
-    table.add_column("Model", overflow="fold")
     for column in columns:
         heading = Text("\n".join(map(printable, column.heading.split())))
-        table.add_column(heading, justify="right", no_wrap=True)
-    for row in rows:
-        name = Text(printable(row.details.name))
-        table.add_row(str(row.rank or MISSING), name, *map(row.cell, columns))
+        if column.is_numeric:
+            table.add_column(heading, justify="right", no_wrap=True)
+        else:
+            table.add_column(heading, overflow="fold")
+    for cells in zip(*(column.cells for column in columns), strict=True):
+        table.add_row(*(Text(printable(str(cell))) for cell in cells))
     return table

@@ -6,12 +6,12 @@ from harness import Learner, LoadContext, Model, ProbabilisticLearner, hookimpl
 
 # The share of the highest score above which a pair is learned. See benchmarks/tuning.py.
 CUTS = {
-    "association-frequency": 0.5,
+    "association-frequency": 0.15,
     "object-given-word": 0.5,
-    "word-given-object": 0.5,
-    "mutual-information": 0.5,
-    "ibm1-object-given-word": 0.5,
-    "ibm1-word-given-object": 0.5,
+    "word-given-object": 0.26,
+    "mutual-information": 0.28,
+    "ibm1-object-given-word": 0.88,
+    "ibm1-word-given-object": 0.38,
 }
 
 

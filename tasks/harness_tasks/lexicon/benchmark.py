@@ -63,7 +63,7 @@ def _items(corpus: Corpus, lexicon: Collection[NamedPair], protocol: str) -> lis
         "misses": corpus.gold - learned,
     }
     return [
-        {"protocol": protocol, "verdict": verdict, "word": word, "object": label}
+        {"protocol": protocol, "item": f"{word}–{label}", "verdict": verdict}
         for verdict, pairs in verdicts.items()
         for word, label in sorted(pairs, key=lambda pair: pair[::-1])
     ]

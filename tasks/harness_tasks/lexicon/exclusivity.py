@@ -55,6 +55,7 @@ _TABLE = Table(
     rank_by=_column("New object", "new_object_pct"),
     legend="Percentages of trials; 50 is no preference.",
     notes=(CHOICE, *NOTES),
+    order=30,
 )
 
 Trial = dict[str, str | int | float]

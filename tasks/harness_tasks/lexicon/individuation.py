@@ -33,7 +33,7 @@ _LOOKING_SECONDS = (8.6, 7.3, 5.4, 7.8)
 _INFANTS = 12
 
 _CAPTION = """\
-Two objects come out in turn from behind a screen, with two words or with one. Then the screen drops.
+Two objects come out in turn from behind a screen, with two words or with one. Then it drops.
 Infants in Xu (2002) **look longer when the number of objects differs from the number of words**.
 Each pair of figures is for one object / two objects: seconds of looking for the infants, and
 surprisal for a learner. It is child-like if the first is higher with two words, and the second
@@ -52,6 +52,7 @@ _TABLE = Table(
     (*_columns("Looking", "looking_seconds", 1), *_columns("Surprisal", "surprisal", 3)),
     legend="Pairs: one object / two objects revealed.",
     notes=NOTES,
+    order=40,
 )
 
 

@@ -22,7 +22,7 @@ class Settings:
 
     pairs_per_object: float = 1.5
     # Of the objects, the share whose best word is taken for a name.
-    anchors: float = 0.5
+    anchors: float = 1.0
     # The log of the factor by which one standard deviation of likeness multiplies the evidence.
     weight: float = 0.5
 

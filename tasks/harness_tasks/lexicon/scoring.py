@@ -43,7 +43,7 @@ def lexicon_tally(corpus: Corpus, lexicon: Collection[NamedPair]) -> Tally:
 
 
 def referent_tally(corpus: Corpus, lexicon: Collection[NamedPair]) -> Tally:
-    """Each object in view that an utterance names is a prediction, once for each time it is listed."""
+    """Each object in view that an utterance names is a prediction, as often as it is listed."""
     meanings = defaultdict(set)
     for word, label in lexicon:
         meanings[word].add(label)

@@ -13,8 +13,8 @@ IBM rows come from code that departs from the textbook definitions, which are us
 
 _FERNALD_MORIKAWA = """\
 Which word names which object? A learner gets 4,763 utterances from 24 play sessions of the
-Fernald–Morikawa corpus, as coded by Frank, Tenenbaum & Fernald (2013). Its 45 gold pairs are narrow,
-so **referent F sets the rank**. Those pairs themselves have a referent F of .607."""
+Fernald–Morikawa corpus, as coded by Frank, Tenenbaum & Fernald (2013). Its 45 gold pairs are
+narrow, so **referent F sets the rank**. Those pairs themselves have a referent F of .607."""
 
 _BUILTIN = """\
 Which word names which object? A learner gets four play sessions that are model-written and
@@ -23,9 +23,9 @@ model-labelled. No child heard them, and the built-in learners' settings were ch
 _OWN = "Which word names which object? A learner gets each utterance with the objects in view."
 
 _CORPORA = {
-    "rollins": ("Lexicon learning: Rollins", _ROLLINS),
-    "fernald-morikawa": ("Lexicon learning: Fernald–Morikawa", _FERNALD_MORIKAWA),
-    "builtin": ("Lexicon learning", _BUILTIN),
+    "rollins": ("Lexicon learning: Rollins", _ROLLINS, 20),
+    "fernald-morikawa": ("Lexicon learning: Fernald–Morikawa", _FERNALD_MORIKAWA, 21),
+    "builtin": ("Lexicon learning", _BUILTIN, 22),
 }
 
 _KEY = f"""\
@@ -41,7 +41,7 @@ def lexicon_table(task: str, corpus: Corpus) -> Table:
     def column(heading: str, *metrics: str, digits: int = 3) -> Column:
         return Column(heading, tuple(ScoreKey(task, metric) for metric in metrics), digits=digits)
 
-    title, caption = _CORPORA.get(corpus.name, ("Lexicon learning", _OWN))
+    title, caption, order = _CORPORA.get(corpus.name, ("Lexicon learning", _OWN, 23))
     kinds = ["lexicon"] * bool(corpus.gold) + ["referent"] * corpus.has_intentions
     if corpus.name == "fernald-morikawa":
         kinds.reverse()
@@ -66,7 +66,8 @@ def lexicon_table(task: str, corpus: Corpus) -> Table:
         legend="P / R: precision and recall.",
         notes=NOTES,
         plot=next(iter(plots), None),
-        item_list=ItemList("What each model learned", ("protocol", "verdict"), ("word", "object")),
+        item_list=ItemList("What each model learned", "verdict", "item"),
         curve=ranking,
         keeps_published=True,
+        order=order,
     )

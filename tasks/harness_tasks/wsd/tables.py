@@ -24,10 +24,13 @@ similar vector. Each pair of figures is the **percentage of dominant choices** w
 the dominant sense / when it cues the subordinate one. The gap between the two is the
 *sensitivity* to that cue: 0 for a listener who ignores the story."""
 
-_COLUMN_KEY = "\n".join(f"- **{c.heading}**: {c.explanation}." for _, c in _CONDITIONS) + (
-    "\n- **Dominant bias**: the percentage of dominant choices over all prior-context and "
-    "current-context stories."
-)
+_CONDITION_KEY = "\n".join(f"- **{c.heading}**: {c.explanation}." for _, c in _CONDITIONS)
+_COLUMN_KEY = f"""\
+- **Graded sensitivity** weights each choice by its margin, so it also sees a cue that moves a model
+  without changing its choice.
+{_CONDITION_KEY}
+- **Dominant bias**: the percentage of dominant choices over all prior-context and current-context
+  stories."""
 
 _STUDY_CAPTION = f"""\
 Do models use context to pick a word's sense as 4-year-olds do? These are the stories that children
@@ -68,14 +71,24 @@ def _over_conditions(metric: str) -> tuple[ScoreKey, ...]:
     return tuple(ScoreKey(task, metric, condition.name) for task, condition in _CONDITIONS)
 
 
+_SENSITIVITY = Column("Mean sensitivity", _over_conditions("sensitivity"), "mean")
+_SHOWN = (
+    _SENSITIVITY,
+    Column("Graded sensitivity", _over_conditions("graded_sensitivity"), "mean"),
+    *_COLUMNS,
+)
+
+
 def study_table() -> Table:
     return Table(
         "Word senses: distance from children",
         _STUDY_CAPTION,
-        _COLUMNS,
+        _SHOWN,
         rank_by=Column("Child distance", _over_conditions("child_distance"), "mean-absolute"),
         lower_is_better=True,
         legend=f"{_PAIRS} A lower distance is more child-like; ignoring context gives 35.4.",
+        curve=_SENSITIVITY,
+        order=10,
     )
 
 
@@ -83,7 +96,9 @@ def builtin_table() -> Table:
     return Table(
         "Word senses: sensitivity to context",
         _BUILTIN_CAPTION,
-        _COLUMNS,
-        rank_by=Column("Mean sensitivity", _over_conditions("sensitivity"), "mean"),
+        _SHOWN[1:],
+        rank_by=_SENSITIVITY,
         legend=f"{_PAIRS} Sensitivity is their gap. Children never heard these stories.",
+        curve=_SENSITIVITY,
+        order=11,
     )

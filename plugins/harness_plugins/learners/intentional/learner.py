@@ -15,8 +15,8 @@ from harness_plugins.learners.intentional.likelihood import MOST_SUBSETS
 from harness_plugins.learners.intentional.search import GAMMAS, KAPPAS, climb, climb_settings
 
 # Fixed on builtin and the simulator. See benchmarks/tuning.py.
-BLIND = Settings(alpha=7, gamma=0.1, kappa=0.05)
-BLIND_ONE_PARAMETER = replace(BLIND, alpha=7)
+BLIND = Settings(alpha=7, gamma=0.05, kappa=0.2)
+BLIND_ONE_PARAMETER = replace(BLIND, alpha=10)
 # The paper's. Its word list for Rollins has three words that never occur.
 ROLLINS = Settings(alpha=7, gamma=0.1, kappa=0.05, vocabulary=419)
 XU = Settings(alpha=1, gamma=0.2, kappa=0.01)

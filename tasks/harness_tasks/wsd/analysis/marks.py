@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import cycle
 from textwrap import fill
 from typing import Any
 
@@ -13,12 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 
-from harness import plot_text
+from harness import plot_mark, plot_text
 
-# Okabe and Ito's colours, without the yellow that is lost on white, and with a grey.
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#666666")
-# An odd number, so that a shape comes back with the other fill.
-_SHAPES = ("o", "s", "^", "D", "v", "P", "X", "<", ">")
 _OWN = {"marker": "*", "markersize": 13, "color": "black", "mec": "white", "mew": 0.6, "zorder": 5}
 _MEASURED = {"marker": "o", "markersize": 10, "color": "black", "fillstyle": "none", "mew": 0.7}
 
@@ -42,15 +37,8 @@ class Marks:
     def of(cls, sample: pd.DataFrame) -> "Marks":
         studied = sample[~sample["own"]]
         families = {
-            family: {
-                "marker": _SHAPES[i % len(_SHAPES)],
-                "color": colour,
-                # Neighbours, such as ALBERT v1 and v2, often coincide: a hollow one hides nothing.
-                "markerfacecolor": "none" if i % 2 else colour,
-                "zorder": 3 + i % 2,
-                "markersize": 5,
-            }
-            for (i, family), colour in zip(enumerate(studied["family"].unique()), cycle(_COLOURS))
+            family: {**plot_mark(number), "markersize": 5}
+            for number, family in enumerate(studied["family"].unique())
         }
         own = sample.loc[sample["own"], "model"].unique()
         numbers = {model: number for number, model in enumerate(own, 1)}
