@@ -11,9 +11,19 @@ from harness_tasks.wsd.design import Cell
 Corpus = Mapping[str, Sequence[Target]]
 
 
+class Trial(Protocol):
+    """A target, and the senses to choose from."""
+
+    @property
+    def target(self) -> Target: ...
+
+    @property
+    def senses(self) -> Sequence[str]: ...
+
+
 @dataclass(frozen=True)
 class Story:
-    item: int
+    item: int | str
     word: str
     cell: Cell
     dominant_sense: str
@@ -37,5 +47,5 @@ class SenseData:
 class SenseScorer(Protocol):
     """A baseline that reads the corpus's labels, which an encoder never sees."""
 
-    def score_senses(self, corpus: Corpus, story: Story) -> list[float]:
-        """The evidence for each of `story.senses`. The higher one is chosen."""
+    def score_senses(self, corpus: Corpus, trial: Trial) -> list[float]:
+        """The evidence for each of `trial.senses`. The highest is chosen."""

@@ -3,20 +3,26 @@
 import regex
 
 from harness import HarnessError, Target
+from harness_tasks.own_files.typed_text import WORD, plain
 
+# Chinese and Japanese keyboards type full-width brackets.
+_WIDE_BRACKETS = str.maketrans("\uff3b\uff3d", "[]")
 _MARKED = regex.compile(r"([^\[\]]*)\[([^\[\]]+)\]([^\[\]]*)")
-# A word keeps the apostrophes and hyphens inside it. Other punctuation stands alone.
-_TOKEN = regex.compile(r"[^\s\p{P}]+(?:['’-][^\s\p{P}]+)*|\p{P}")
+_TOKEN = regex.compile(rf"{WORD.pattern}|\p{{P}}")
 
 
 def marked_target(text: str, origin: str) -> Target:
-    """Lower-cases the text and splits off its punctuation."""
-    match = _MARKED.fullmatch(text.lower())
+    """Lower-cases the text, splits off its punctuation, and sets the target apart by spaces."""
+    match = _MARKED.fullmatch(plain(text).translate(_WIDE_BRACKETS))
     if not match:
         raise HarnessError(f"{origin}: mark exactly one target in [square brackets]")
     before, word, after = (" ".join(_TOKEN.findall(part)) for part in match.groups())
     start = len(before) + 1 if before else 0
     return Target(" ".join(filter(None, (before, word, after))), start, start + len(word), origin)
+
+
+def opens_mark(text: str) -> bool:
+    return "[" in text.translate(_WIDE_BRACKETS)
 
 
 def marked(target: Target) -> str:
