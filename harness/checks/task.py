@@ -1,14 +1,19 @@
-"""What every task must do, tried with an encoder of seeded noise."""
+"""What every task must do, tried with an encoder of seeded noise and a learner that counts."""
 
 import zlib
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from harness.encoders import Encoder, Target, Vectors
 from harness.errors import HarnessError
-from harness.tables import ScoreKey
-from harness.tasks import Task
+from harness.folders import prepare_folder
+from harness.learners import Learned, Learner, ProbabilisticLearner, Situation
+from harness.tasks import Benchmark, OwnData, Task
 
 
 class _NoiseEncoder:
@@ -17,18 +22,53 @@ class _NoiseEncoder:
         return np.array([np.random.default_rng(seed).normal(size=16) for seed in seeds])
 
 
-def check_task(task: Task, data: str) -> str:
-    first, second = task.prepare(data), task.prepare(data)
+class _CountingLearner:
+    def learn(self, situations: Sequence[Situation], seed: int) -> Learned:
+        counts = Counter((w, o) for s in situations for w in s.words for o in s.objects)
+        commonest = {object_: (word, object_) for (word, object_), _ in counts.most_common()[::-1]}
+        return Learned(counts, list(commonest.values()), log_score=-len(commonest))
+
+    def log_probability(self, situations: Sequence[Situation], vocabulary_size: int) -> float:
+        return -len(self.learn(situations, 0).scores)
+
+
+_STAND_INS: dict[type, Callable[[], object]] = {
+    Learner: _CountingLearner,
+    ProbabilisticLearner: _CountingLearner,
+    Encoder: _NoiseEncoder,
+}
+
+
+def task_checks(task: Task) -> list[tuple[str, Callable[[], str | None]]]:
+    checks: list[tuple[str, Callable[[], str | None]]] = [
+        (f"{data} data", partial(_check, task, partial(task.prepare, data))) for data in task.data
+    ]
+    if task.own_data:
+        checks.append(("template", partial(_check_template, task, task.own_data)))
+    return checks
+
+
+def _check_template(task: Task, own_data: OwnData) -> str:
+    with TemporaryDirectory() as scratch:
+        own_data.write_template(Path(scratch))
+        return _check(task, lambda: prepare_folder([task], Path(scratch))[task.name])
+
+
+def _check(task: Task, prepare: Callable[[], Benchmark]) -> str:
+    first, second = prepare(), prepare()
     if first.fingerprint != second.fingerprint:
         raise HarnessError("its fingerprint changes by itself. Make it a hash of the data.")
-    if Encoder not in task.accepts:
-        return "prepared; not scored, since it takes no encoder"
-    outcome = first.evaluate(_NoiseEncoder(), 0)
-    if outcome != second.evaluate(_NoiseEncoder(), 0):
-        raise HarnessError("two runs differ. Draw random numbers from the seed that it is given.")
-    given = {ScoreKey(task.name, s.metric, s.condition, s.cue) for s in outcome.scores}
+    stand_ins = dict.fromkeys(make for kind, make in _STAND_INS.items() if kind in task.accepts)
+    if not stand_ins:
+        return "prepared; not scored, since it takes neither encoders nor learners"
+    given = set()
+    for make in stand_ins:
+        outcome = first.evaluate(make(), 0)
+        if outcome != second.evaluate(make(), 0):
+            raise HarnessError("two runs differ. Draw random numbers from the seed it is given.")
+        given |= {(score.metric, score.condition, score.cue) for score in outcome.scores}
     for column in filter(None, [first.table.rank_by, *first.table.columns] if first.table else []):
         for key in column.scores:
-            if key.task == task.name and key not in given:
+            if key.task == task.name and (key.metric, key.condition, key.cue) not in given:
                 raise HarnessError(f"its table shows {key}, which is not among its scores.")
-    return f"{len(outcome.scores)} scores, the same twice"
+    return f"{len(given)} scores, the same twice"

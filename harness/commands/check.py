@@ -10,11 +10,11 @@ from harness.selection import ModelOptions
 
 
 def check(
-    name: Annotated[str, Argument(help="A model or a task, named as for `harness run`.")],
+    name: Annotated[str, Argument(help="A folder of your own data, a model or a task.")],
     device: Device = "auto",
     trust_remote_code: TrustRemoteCode = False,
 ) -> None:
-    """Try a model or a task for common faults, and say what to fix."""
+    """Try your data, a model or a task for common faults, and say what to fix."""
     from harness.checks import check
 
     options = ModelOptions(trust_remote_code=trust_remote_code)
