@@ -14,7 +14,11 @@ from harness_tasks.own_files.table import Row, read_table
 from harness_tasks.own_files.typed_text import likely_meant, plain
 
 SITUATIONS = Layout(
-    "situations", ("utterance", "objects"), ("intended", "recording", *CUES), {"object": "objects"}
+    "situations",
+    ("utterance", "objects"),
+    ("intended", "recording", *CUES),
+    {"object": "objects"},
+    ignored=("speaker", "listener"),
 )
 GOLD = Layout("gold_lexicon", ("word", "object"))
 

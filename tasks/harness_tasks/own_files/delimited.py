@@ -1,7 +1,6 @@
 """CSV and TSV files."""
 
 import csv
-import io
 import re
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from harness_tasks.own_files.files import read_text
 from harness_tasks.own_files.grid import Grid, Unreadable
 
 _SEPARATORS = ",;\t|"
+_LINE = re.compile(r".*\n|.+")
 # Excel hides this line, so it has no row number.
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 
@@ -22,8 +22,9 @@ def readings(path: Path) -> list[Grid]:
 
 
 def _rows(text: str, separator: str) -> Grid:
+    lines = (match[0] for match in _LINE.finditer(text))
     # Strict, or a quotation mark left open would swallow the rows after it.
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     while True:
         try:
             yield next(reader)

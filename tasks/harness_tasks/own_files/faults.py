@@ -1,9 +1,12 @@
 """Gathers what is wrong with a user's files, so that one message lists it all."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from harness import HarnessError, UnavailableError, UsageError
+
+_PLACE = re.compile(r"(.*?)(?:, (?:row|line) (\d+))?: ")
 
 
 class Faults:
@@ -30,6 +33,11 @@ class Faults:
             self.note(error)
 
     def refuse(self) -> None:
-        """Raise `UsageError` with a line for each fault, if there is any."""
+        """Raise `UsageError` with a line for each fault, by file and row, if there is any."""
         if self._lines:
-            raise UsageError("\n".join(self._lines))
+            raise UsageError("\n".join(sorted(self._lines, key=_place)))
+
+
+def _place(line: str) -> tuple[str, int]:
+    match = _PLACE.match(line)
+    return (match[1], int(match[2] or 0)) if match else (line, 0)

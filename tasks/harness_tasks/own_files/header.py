@@ -11,12 +11,16 @@ from harness_tasks.own_files.typed_text import likely_meant, name_key, plain, ti
 
 @dataclass(frozen=True)
 class Layout:
-    """A kind of table. `synonyms` has other headings, each with the column that it stands for."""
+    """A kind of table. `synonyms` has other headings, each with the column that it stands for.
+
+    `ignored` are usual headings that only look like a slip for one of the columns.
+    """
 
     name: str
     required: tuple[str, ...]
     optional: tuple[str, ...] = ()
     synonyms: Mapping[str, str] = field(default_factory=dict)
+    ignored: tuple[str, ...] = ()
 
     @cached_property
     def _by_key(self) -> dict[str, str]:
@@ -24,7 +28,12 @@ class Layout:
         return {name_key(heading): name for heading, name in names.items()}
 
     def column(self, heading: str | Unreadable) -> str | None:
-        return self._by_key.get(name_key(heading)) if isinstance(heading, str) else None
+        if isinstance(heading, Unreadable) or self.ignores(heading):
+            return None
+        return self._by_key.get(name_key(heading))
+
+    def ignores(self, heading: str) -> bool:
+        return heading.lstrip().startswith("#") or name_key(heading) in self.ignored
 
 
 @dataclass(frozen=True)
@@ -54,7 +63,9 @@ class Header:
             name = self.layout.column(heading)
             if name and self.positions[name] != position:
                 faults.add(origin, f"two columns are '{name}'. Keep one")
-            elif not name and (meant := [n for n in absent if _resembles(heading, n)]):
+            elif name or self.layout.ignores(heading):
+                continue
+            elif meant := [n for n in absent if _resembles(heading, n)]:
                 faults.add(
                     origin,
                     f"the column '{heading}' is not read. Name it {' or '.join(meant)} or, if it "
@@ -74,11 +85,8 @@ def best_header(layout: Layout, rows: Sequence[Cells | Unreadable]) -> Header:
 
 
 def _resembles(heading: str, name: str) -> bool:
-    if heading.startswith("#"):
-        return False
     key, parts = name_key(heading), name.split("_")
     words = plain(heading).replace("_", " ").split()
-    # `speaker` says who speaks, and is no slip for `speaker_gaze`.
-    shortened = key in parts and key not in ("speaker", "listener")
+    shortened = key in parts
     extended = set(parts) <= set(words) or ("index" in parts and "index" in words)
     return shortened or extended or bool(likely_meant(key, [name_key(name)]))

@@ -6,23 +6,25 @@ from collections.abc import Iterator, Sequence
 from harness_tasks.own_files.faults import Faults
 from harness_tasks.own_files.table import Row
 
-_WHOLE = re.compile(r"\+?(\d{1,15})(?:[.,]0{1,2})?")
-_PERCENTAGE = re.compile(r"\+?((?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?) ?([%\uff05]?)")
+_NUMBER = re.compile(r"\+?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?")
+_DECIMAL_MARKS = str.maketrans(",\uff0e\u066b", "...")
+_THOUSANDS = re.compile(r"\d+[.,]\d{3}")
 
 
 def whole_number(text: str) -> int | None:
     """`3`, `3.0` or `3,00`. Not `3.000`, which is three thousand in many countries."""
-    match = _WHOLE.fullmatch(text)
-    return int(match[1]) if match else None
+    value = None if _THOUSANDS.fullmatch(text) else _number(text)
+    return int(value) if value is not None and value.is_integer() and value < 1e15 else None
 
 
 def percentages(rows: Sequence[Row], column: str, faults: Faults) -> Iterator[tuple[Row, float]]:
     """A bare 0.79 may be a proportion, and so may a bare 1 where no bare number is larger."""
     parsed = []
     for row in rows:
-        match = _PERCENTAGE.fullmatch(row[column])
-        if match and (value := float(match[1].replace(",", "."))) <= 100:
-            parsed.append((row, value, not match[2]))
+        is_bare = not row[column].endswith(("%", "\uff05"))
+        value = _number(row[column] if is_bare else row[column][:-1].rstrip())
+        if value is not None and value <= 100:
+            parsed.append((row, value, is_bare))
         else:
             faults.add(row.origin, f"'{row[column]}' is not a percentage from 0 to 100")
     out_of_100 = any(is_bare and value > 1 for _, value, is_bare in parsed)
@@ -34,3 +36,9 @@ def percentages(rows: Sequence[Row], column: str, faults: Faults) -> Iterator[tu
             )
         else:
             yield row, value
+
+
+def _number(text: str) -> float | None:
+    """Not `float()` alone, which takes `nan` and `1_0`."""
+    text = text.translate(_DECIMAL_MARKS)
+    return float(text) if _NUMBER.fullmatch(text) else None

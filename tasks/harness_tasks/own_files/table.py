@@ -1,6 +1,6 @@
 """One of a user's tables, from a CSV, TSV or xlsx file."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -69,7 +69,7 @@ def _read(path: Path, layout: Layout, faults: Faults) -> list[Row]:
     if header.missing:
         return []
     rows, earlier_faults = [], len(faults)
-    for number, cells in _within_limits(grid, header.number + 1, path):
+    for number, cells in enumerate(grid, header.number + 1):
         try:
             row = _row(header, cells, f"{path}, row {number}")
         except UsageError as error:
@@ -87,9 +87,11 @@ def _read(path: Path, layout: Layout, faults: Faults) -> list[Row]:
 def _locate(path: Path, layout: Layout) -> tuple[Header, Grid]:
     """The header, and the rows below it."""
     if path.suffix.lower() != ".xlsx":
-        found = [_split(grid, layout) for grid in delimited.readings(path)]
+        found = [_split(grid, layout, path) for grid in delimited.readings(path)]
     else:
-        sheets = {title: _split(grid, layout) for title, grid in workbook.sheets(path).items()}
+        sheets = {
+            title: _split(grid, layout, path) for title, grid in workbook.sheets(path).items()
+        }
         whole = [title for title, (header, _) in sheets.items() if not header.missing]
         named = [title for title in sheets if name_key(title) == name_key(layout.name)]
         if len(whole) > 1 and not named:
@@ -101,23 +103,25 @@ def _locate(path: Path, layout: Layout) -> tuple[Header, Grid]:
     return max(found, key=lambda reading: len(reading[0].positions))
 
 
-def _split(grid: Grid, layout: Layout) -> tuple[Header, Grid]:
+def _split(grid: Grid, layout: Layout, path: Path) -> tuple[Header, Grid]:
+    grid = _within_limits(grid, str(path))
     top = list(islice(grid, limits.HEADER_ROWS))
     header = best_header(layout, top)
     return header, chain(top[header.number :], grid)
 
 
-def _within_limits(grid: Grid, first: int, path: Path) -> Iterator[tuple[int, Cells | Unreadable]]:
+def _within_limits(grid: Grid, origin: str) -> Grid:
     """A small xlsx file can stand for a huge table, so its size proves nothing."""
-    origin, count, characters = str(path), 0, 0
-    for number, cells in enumerate(grid, first):
+    count = characters = 0
+    for number, cells in enumerate(grid, 1):
         if not isinstance(cells, Unreadable):
             count += len(cells)
+            limits.require_within(limits.COLUMNS, len(cells), "columns", origin)
             characters += sum(len(cell) for cell in cells if isinstance(cell, str))
         limits.require_within(limits.ROWS, number, "rows", origin)
         limits.require_within(limits.CELLS, count, "cells", origin)
         limits.require_within(limits.TABLE_CHARACTERS, characters, "characters", origin)
-        yield number, cells
+        yield cells
 
 
 def _row(header: Header, cells: Cells | Unreadable, origin: str) -> Row:

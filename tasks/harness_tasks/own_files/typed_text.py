@@ -7,7 +7,7 @@ from difflib import get_close_matches
 import regex
 
 # A word keeps the apostrophes, hyphens and underscores inside it.
-WORD = regex.compile(r"[^\s\p{P}]+(?:['_-][^\s\p{P}]+)*")
+WORD = regex.compile(r"[^\s\p{P}]+(?:['’_-][^\s\p{P}]+)*")
 
 # Soft hyphens, zero-width spaces and direction marks. The joiners stay: Persian spells with them.
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))

@@ -72,6 +72,8 @@ def _rows(path: Path, sheet: Any, formulas: Callable[[], Any]) -> Grid:
         with sheet._get_source() as source:
             xml = source.read()
         limits.require_within(limits.ROWS, xml.count(b"<row"), "rows", str(path))
+        cell_count = sum(map(xml.count, (b"<c ", b"<c>", b"<c/")))
+        limits.require_within(limits.CELLS, cell_count, "cells", str(path))
         bounds = (range_boundaries(span.decode()) for span in _MERGED.findall(xml))
         merged_down_to = {(top, left): bottom for left, top, _, bottom in bounds if bottom > top}
         typed_rows = _all_rows(formulas()[sheet.title]) if _FORMULA.search(xml) else None

@@ -11,7 +11,7 @@ from harness_tasks.own_files.faults import Faults
 from harness_tasks.own_files.files import entries, read_text
 from harness_tasks.own_files.numbers import whole_number
 from harness_tasks.own_files.typed_text import likely_meant, plain, tidy
-from harness_tasks.wsd.word_forms import is_off_by_one
+from harness_tasks.wsd.word_forms import around
 
 _CLASSES = "classes_map.txt"
 _TRAIN = ("train.data.txt", "train.gold.txt")
@@ -64,12 +64,15 @@ def _read_word(folder: Path, word: str, faults: Faults) -> TaggedWord:
     def split(names: tuple[str, str]) -> list[tuple[Target, str]]:
         return _read_split(files[names[0]], files[names[1]], word, senses, faults)
 
-    train: dict[str, list[Target]] = {sense: [] for sense in senses.values()}
+    train: dict[str, list[Target]] = {sense: [] for _, sense in sorted(senses.items())}
+    earlier_faults = len(faults)
     for target, sense in split(_TRAIN):
         train[sense].append(target)
+    # A sense may seem to lack examples only because their lines are faulty.
+    is_whole = len(faults) == earlier_faults
     test = split(_TEST) if has_test else []
     for target, sense in test:
-        if not train[sense]:
+        if is_whole and not train[sense]:
             faults.add(target.origin, f"the sense '{sense}' has no example in {_TRAIN[0]}")
     return TaggedWord({sense: examples for sense, examples in train.items() if examples}, test)
 
@@ -81,7 +84,7 @@ def _read_classes(path: Path) -> dict[str, str]:
         pairs = json.loads(read_text(path), object_pairs_hook=tuple)
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path}: {form} ({error})") from error
-    if not isinstance(pairs, tuple) or not all(isinstance(name, str) for _, name in pairs):
+    if not isinstance(pairs, tuple) or not all(isinstance(name, str) and name for _, name in pairs):
         raise UsageError(f"{path}: {form}")
     senses = {_label(label): tidy(name) for label, name in pairs}
     if len(set(map(plain, senses.values()))) < len(pairs):
@@ -129,7 +132,8 @@ def _target(line: str, word: str, origin: str) -> Target:
     if index is None:
         raise UsageError(f"{origin}: write the target's index from 0, a tab, and the sentence")
     target = Target.from_words(words, index, origin)
-    if is_off_by_one(words, index, [word]):
+    # Only the word itself: this layout has no place to list `went` as a form of `go`.
+    if word not in plain(target.word) and word in map(plain, around(words, index)):
         raise UsageError(
             f"{origin}: index {index} is '{target.word}', next to '{word}'. Count from 0"
         )

@@ -3,7 +3,7 @@
 import regex
 
 from harness import HarnessError, Target
-from harness_tasks.own_files.typed_text import WORD, plain
+from harness_tasks.own_files.typed_text import WORD, tidy
 
 # Chinese and Japanese keyboards type full-width brackets.
 _WIDE_BRACKETS = str.maketrans("\uff3b\uff3d", "[]")
@@ -13,7 +13,8 @@ _TOKEN = regex.compile(rf"{WORD.pattern}|\p{{P}}")
 
 def marked_target(text: str, origin: str) -> Target:
     """Lower-cases the text, splits off its punctuation, and sets the target apart by spaces."""
-    match = _MARKED.fullmatch(plain(text).translate(_WIDE_BRACKETS))
+    # Curly apostrophes stay: the study's published cosines are of stories that have them.
+    match = _MARKED.fullmatch(tidy(text).lower().translate(_WIDE_BRACKETS))
     if not match:
         raise HarnessError(f"{origin}: mark exactly one target in [square brackets]")
     before, word, after = (" ".join(_TOKEN.findall(part)) for part in match.groups())

@@ -13,8 +13,12 @@ def is_form(text: str, forms: Sequence[str]) -> bool:
 
 def is_off_by_one(words: Sequence[str], index: int, forms: Sequence[str]) -> bool:
     """Whether a neighbour has the word in it, and the word at the index hasn't."""
-    around = words[max(index - 1, 0) : index + 2]
-    return not _contains(words[index], forms) and any(_contains(word, forms) for word in around)
+    near = around(words, index)
+    return not _contains(words[index], forms) and any(_contains(word, forms) for word in near)
+
+
+def around(words: Sequence[str], index: int) -> Sequence[str]:
+    return words[max(index - 1, 0) : index + 2]
 
 
 def _contains(text: str, forms: Sequence[str]) -> bool:

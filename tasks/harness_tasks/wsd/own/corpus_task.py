@@ -1,9 +1,10 @@
 """A user's sense corpus, scored on its test split."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from harness import Benchmark, Column, Encoder, Outcome, ScoreKey, Table, Target, UsageError
@@ -15,6 +16,7 @@ from harness_tasks.wsd.own.corpus_scoring import Answer, best_senses, score_test
 from harness_tasks.wsd.own.prototype_sources import SENTENCES
 from harness_tasks.wsd.own.stimuli import STIMULI
 from harness_tasks.wsd.prototypes import prototype_cosines
+from harness_tasks.wsd.word_forms import is_form
 
 _CAPTION = """\
 For each test sentence, a model chooses the sense whose training sentences give the target the most
@@ -52,6 +54,7 @@ def prepare(task: str, folder: Path) -> Benchmark | None:
         f"Words: {len(words):,}. Senses: {senses:,}. "
         f"Sentences: {len(train):,} for training, {len(test):,} for the test."
     )
+    contents = [sizes, *_unlike_targets(words)]
     table = Table(
         "Word senses: your own corpus",
         f"{_CAPTION} {sizes}",
@@ -60,7 +63,18 @@ def prepare(task: str, folder: Path) -> Benchmark | None:
         legend="Percentages. Accuracy equals micro F1; macro F1 is over senses, then words.",
     )
     evaluate = partial(_evaluate, words)
-    return Benchmark(evaluate, _fingerprint(words), train + test, table, contents=[sizes])
+    return Benchmark(evaluate, _fingerprint(words), train + test, table, contents=contents)
+
+
+def _unlike_targets(words: Mapping[str, TaggedWord]) -> Iterator[str]:
+    """They may be irregular forms, so they are shown and not refused."""
+    for word, split in words.items():
+        targets = chain(*split.train.values(), (target for target, _ in split.test))
+        if unlike := [target for target in targets if not is_form(target.word, [word])]:
+            yield (
+                f"Targets that don't look like '{word}': {len(unlike):,}, such as "
+                f"'{unlike[0].word}' in {unlike[0].origin}."
+            )
 
 
 def _gives_prototypes(folder: Path) -> bool:

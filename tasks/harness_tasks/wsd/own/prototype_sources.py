@@ -1,6 +1,6 @@
 """The sense-tagged sentences from which the prototypes for a user's stimuli are made."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from string import digits
@@ -45,13 +45,16 @@ class Examples:
                 f"{', '.join(list(self.by_word[word])[:20])}",
             )
 
-    def check_spelling(self, word: str, tested: set[str], faults: Faults) -> None:
-        """A mistyped sense would quietly leave its sentence out of a prototype."""
-        for sense, targets in self.by_word.get(word, {}).items() if self.is_typed else ():
-            meant = None if sense in tested else likely_meant(sense, tested)
-            if meant and meant.rstrip(digits) != sense.rstrip(digits):
-                for target in targets:
-                    faults.add(target.origin, f"no story has the sense '{sense}'. Is it '{meant}'?")
+    def check_spelling(self, tested: Mapping[str, set[str]], faults: Faults) -> None:
+        """A mistyped word or sense would quietly leave its sentence out of a prototype."""
+        if not self.is_typed:
+            return
+        for word, senses in self.by_word.items():
+            for sense, targets in senses.items():
+                if meant := _slip_for(word, sense, tested):
+                    cause = f"no story has '{word}' as '{sense}'. Is it {meant}?"
+                    for target in targets:
+                        faults.add(target.origin, cause)
 
 
 def read_examples(folder: Path, rows: list[Row] | None, faults: Faults) -> Examples | None:
@@ -97,3 +100,12 @@ def _from_rows(rows: list[Row], faults: Faults) -> Examples:
             _, sense, _ = row.filled(*SENTENCES.required)
             examples.of(word_of(row), sense).append(target_of(row, "sentence"))
     return examples
+
+
+def _slip_for(word: str, sense: str, tested: Mapping[str, set[str]]) -> str | None:
+    meant_word = word if word in tested else likely_meant(word, tested)
+    meant = likely_meant(sense, tested[meant_word]) if meant_word else None
+    # Numbered senses, such as sense1 and sense3, are alike and yet no slip.
+    if not meant or (meant_word == word and meant.rstrip(digits) == sense.rstrip(digits)):
+        return None
+    return f"'{meant_word}' as '{meant}'"

@@ -65,8 +65,7 @@ def read_experiment(folder: Path) -> OwnExperiment | None:
             dominant, subordinate = (_key(word, sense) for sense in senses)
             stories.append(Story(item, word, design.cell_of(row), dominant, subordinate, target))
     if examples:
-        for word, names in tested.items():
-            examples.check_spelling(word, names, faults)
+        examples.check_spelling(tested, faults)
     faults.refuse()
     assert examples
 
