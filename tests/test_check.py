@@ -188,9 +188,17 @@ def test_a_task_for_learners_is_scored_under_any_protocol(shown, expected):
     assert re.search(expected, str(failure_among(task_checks(task))))
 
 
-def test_a_task_for_users_data_is_tried_on_its_template(capsys):
-    assert check("wsd-corpus", "cpu", ModelOptions())
-    assert "ok   template" in capsys.readouterr().out
+@pytest.mark.parametrize(
+    ("name", "verdict"),
+    [
+        ("wsd-corpus", "template"),
+        ("object-individuation", "builtin data"),
+        ("association-frequency", "empty situations"),
+    ],
+)
+def test_shipped_tasks_and_learners_pass(name, verdict, capsys):
+    assert check(name, "cpu", ModelOptions())
+    assert f"ok   {verdict}" in capsys.readouterr().out
 
 
 def test_a_path_is_checked_as_data_unless_it_is_a_checkpoint(capsys):

@@ -1,16 +1,17 @@
 """A user's situations, as a table and as CHAT transcripts."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from harness_tasks import lexicon
+import harness
+from harness_tasks.lexicon.builtin_data import FOLDER, load_builtin
 from harness_tasks.lexicon.corpus import Utterance
 from harness_tasks.lexicon.own_data import load_folder
 from support.commands import read_csv
 from support.own_folders import assert_faults, write_files, write_table
 
-BUILTIN = Path(lexicon.__file__).with_name("builtin")
 CHAT = "@UTF8\n@Begin\n@Participants:\tMOT Mother,\n\tSAM Target_Child\n"
 
 
@@ -19,11 +20,7 @@ def load():
 
 
 def test_naturally_typed_situations_give_the_clean_corpus():
-    situations, gold = (read_csv(BUILTIN / f"{n}.csv") for n in ("situations", "gold_lexicon"))
-    clean = load_folder(BUILTIN)
-    assert [" ".join(u.words) for u in clean.utterances] == situations["utterance"].tolist()
-    assert [" ".join(u.objects) for u in clean.utterances] == situations["objects"].tolist()
-    assert clean.gold == set(map(tuple, gold.values))
+    situations, gold = (read_csv(FOLDER / f"{n}.csv") for n in ("situations", "gold_lexicon"))
     situations["utterance"] = [
         f"“{text.capitalize().replace(' ', ', ', 1)}!”".replace("'", "’")
         for text in situations["utterance"]
@@ -34,7 +31,7 @@ def test_naturally_typed_situations_give_the_clean_corpus():
     gold["word"] = gold["word"].str.capitalize().str.replace("'", "’")
     write_table("data/Situations.xlsx", [list(situations), *situations.values.tolist()])
     write_files({"Gold lexicon.csv": gold.to_csv(sep=";", index=False)})
-    assert load() == clean
+    assert load() == replace(load_builtin(), name="own data")
 
 
 def test_only_utterances_and_objects_are_needed():
@@ -50,12 +47,12 @@ def test_only_utterances_and_objects_are_needed():
 def test_every_fault_of_the_tables_is_listed():
     header = "utterance,objects,intended,speaker gaze\n"
     gold = "word,object\ncat,dog\ndog,cow\nbig dog,dog\n"
-    rows = "a dog,dog spoon,spon,\na dog,dog,daddy,dgo\n"
+    rows = "a dog,dog spoon,spon,\na dog,dog,daddy,dogg\na dog,dog,,child\n"
     write_files({"situations.csv": header + rows, "gold_lexicon.csv": gold})
     assert_faults(
         load,
         ("situations.csv, row 2", "Is it 'spoon'?"),
-        ("situations.csv, row 3", "speaker_gaze is 'dgo'"),
+        ("situations.csv, row 3", "'dogg' (speaker_gaze)"),
         ("gold_lexicon.csv, row 2", "word 'cat'"),
         ("gold_lexicon.csv, row 3", "object 'cow'"),
         ("gold_lexicon.csv, row 4", "one word"),
@@ -97,3 +94,15 @@ def test_every_faulty_line_of_a_transcript_is_listed():
     body = "*MOT:\thi .\n%xobj:\ta\n%xobj:\tb\n*MOT hi .\n*MOT:\thi .\n%obj:\ta\n"
     write_files({"a.cha": CHAT + body})
     assert_faults(load, ("line 7", "already"), ("line 8", "(*MOT:)"), ("line 10", "Is it %xobj?"))
+
+
+@pytest.mark.parametrize(
+    ("intended", "gold", "measures"),
+    [("", "", set()), ("dog", "", {"referent_f"}), ("", "word,object\nDog!,dog", {"lexicon_f"})],
+)
+def test_the_gold_and_the_intentions_are_optional(intended, gold, measures):
+    rows = f"utterance,objects,intended\nA dog!,dog,{intended}\nA cup.,cup,\n"
+    write_files({"situations.csv": rows} | ({"gold_lexicon.csv": gold} if gold else {}))
+    run = harness.run("readout-without-vectors", "lexicon", "data", quiet=True)
+    assert run.ok
+    assert set(run.scores["metric"]) & {"referent_f", "lexicon_f"} == measures

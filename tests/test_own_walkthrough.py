@@ -6,13 +6,15 @@ from pathlib import Path
 
 import pytest
 
+import harness
 from harness_tasks.own_files import limits
 from harness_tasks.wsd.builtin_data import SENSES
-from support.commands import ROOT, cli, page, read_csv
+from support.commands import ROOT, cli, page
+from support.encoders import noisy
 from support.own_folders import write_files, write_table
 
 DOC = (ROOT / "docs/own-data.md").read_text(encoding="utf-8")
-TASKS = ["wsd-own", "wsd-corpus"]
+TASKS = ["wsd-own", "wsd-corpus", "lexicon"]
 
 
 def rows(table):
@@ -57,9 +59,12 @@ def test_the_template_is_checked_without_a_model_and_runs_as_it_is():
     assert [task for task in TASKS if f"{task}: ok" in checked.stdout] == TASKS
     assert "Stories: 8." in checked.stdout
     assert "torch" not in checked.stderr
-    finished = cli("run", "--data", "my-data", "--models", "bag-of-words")
-    assert finished.returncode == 0, finished.stderr
-    assert set(read_csv("results/scores.csv")["task"]) == {"wsd-own", "wsd-corpus"}
+    run = harness.run(noisy(), TASKS, "my-data,my-data/chat-example", quiet=True)
+    assert run.ok
+    assert set(zip(run.scores["data"], run.scores["task"], strict=True)) == {
+        ("chat-example", "lexicon"),
+        *(("my-data", task) for task in TASKS),
+    }
 
 
 def test_the_template_adds_nothing_to_a_users_experiment():

@@ -12,7 +12,7 @@ import numpy as np
 from harness.encoders import Encoder, Target, Vectors
 from harness.errors import HarnessError
 from harness.folders import prepare_folder
-from harness.learners import Learned, Learner, ProbabilisticLearner, Situation
+from harness.learners import Learned, Learner, ProbabilisticLearner, Profile, Situation
 from harness.tasks import Benchmark, OwnData, Task
 
 
@@ -23,12 +23,17 @@ class _NoiseEncoder:
 
 
 class _CountingLearner:
+    # So that a task also gives its spread over seeds.
+    profile = Profile(stochastic=True)
+
     def learn(self, situations: Sequence[Situation], seed: int) -> Learned:
         counts = Counter((w, o) for s in situations for w in s.words for o in s.objects)
         commonest = {object_: (word, object_) for (word, object_), _ in counts.most_common()[::-1]}
         return Learned(counts, list(commonest.values()), log_score=-len(commonest))
 
-    def log_probability(self, situations: Sequence[Situation], vocabulary_size: int) -> float:
+    def log_probability(
+        self, situations: Sequence[Situation], objects: Sequence[int], vocabulary_size: int
+    ) -> float:
         return -len(self.learn(situations, 0).scores)
 
 
@@ -67,8 +72,12 @@ def _check(task: Task, prepare: Callable[[], Benchmark]) -> str:
         if outcome != second.evaluate(make(), 0):
             raise HarnessError("two runs differ. Draw random numbers from the seed it is given.")
         given |= {(score.metric, score.condition, score.cue) for score in outcome.scores}
+    elsewhere = {(s.metric, s.condition, s.cue) for row in first.references for s in row.scores}
     for column in filter(None, [first.table.rank_by, *first.table.columns] if first.table else []):
         for key in column.scores:
-            if key.task == task.name and (key.metric, key.condition, key.cue) not in given:
+            if (
+                key.task == task.name
+                and (key.metric, key.condition, key.cue) not in given | elsewhere
+            ):
                 raise HarnessError(f"its table shows {key}, which is not among its scores.")
     return f"{len(given)} scores, the same twice"

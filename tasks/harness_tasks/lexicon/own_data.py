@@ -1,11 +1,12 @@
 """A user's situations, as a table or as CHAT transcripts, with an optional gold lexicon."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from harness_tasks.lexicon.chat_transcripts import read_transcript
-from harness_tasks.lexicon.corpus import CUES, Corpus, NamedPair, Utterance
+from harness_tasks.lexicon.corpus import CUES, Corpus, NamedPair, Utterance, cues_in_view
 from harness_tasks.lexicon.own_text import labels_in, words_in
 from harness_tasks.own_files.faults import Faults
 from harness_tasks.own_files.files import copy_example, entries
@@ -35,7 +36,7 @@ def load_folder(folder: Path) -> Corpus | None:
             faults.add(str(folder), "the gold lexicon needs a table 'situations' or .cha files")
         faults.refuse()
         return None
-    utterances = [utterance for _, utterance in heard]
+    utterances = [replace(u, cues=cues_in_view(u.cues, u.objects)) for _, u in heard]
     gold = _read_gold(gold_rows, faults)
     if is_whole:
         _check_labels(heard, faults)
@@ -101,13 +102,10 @@ def _check_labels(heard: Sequence[tuple[str, Utterance]], faults: Faults) -> Non
     seen = {label for _, utterance in heard for label in utterance.objects}
     meant_by = cache(lambda label: likely_meant(label, seen))
     for origin, utterance in heard:
-        for cue, label in utterance.cues:
-            if label not in seen:
-                faults.add(origin, f"{cue} is '{label}', which is never among the objects")
-        # A speaker may mean something that is never in view, so only a likely slip is a fault.
-        for label in utterance.intended:
+        # One may mean or look at something that is never listed, so only a likely slip is a fault.
+        for role, label in [*utterance.cues, *(("intended", x) for x in utterance.intended)]:
             if label not in seen and (meant := meant_by(label)):
-                faults.add(origin, f"the intended '{label}' is never in view. Is it '{meant}'?")
+                faults.add(origin, f"'{label}' ({role}) is never in view. Is it '{meant}'?")
 
 
 def _read_gold(rows: Sequence[Row], faults: Faults) -> list[tuple[str, NamedPair]]:
