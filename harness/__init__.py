@@ -26,6 +26,7 @@ from harness.learners import (
     Situation,
 )
 from harness.models import Checkpoint, LoadContext, Model, ModelDetails, ModelScheme, Weights
+from harness.reports.escaping import markdown_text
 from harness.scores import Outcome, Ratio, Score, ScoringProtocol
 from harness.sources.hub import HubWeights
 from harness.sources.local import LocalWeights, fingerprint_files
@@ -96,6 +97,7 @@ __all__ = [
     "fingerprint_files",
     "hookimpl",
     "interval",
+    "markdown_text",
     "mistakes",
     "plot_mark",
     "plot_text",

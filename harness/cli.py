@@ -1,5 +1,6 @@
 """The `harness` command."""
 
+import io
 import sys
 
 import typer
@@ -11,6 +12,7 @@ from harness.commands.download import download
 from harness.commands.listing import list_
 from harness.commands.publish import publish
 from harness.commands.run import run
+from harness.commands.template import template
 from harness.display import Display
 from harness.errors import HarnessError, UsageError, cause_of
 
@@ -29,9 +31,13 @@ app.command()(mistakes)
 app.command()(publish)
 app.command()(download)
 app.command()(check)
+app.command()(template)
 
 
 def main() -> None:
+    # Users' words may be in any script, and a pipe on Windows takes only some.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except UsageError as error:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 from rich.filesize import decimal
 
@@ -40,7 +41,8 @@ def prepare_tasks(
     selection: Selection, identities: Identities, log: ProblemLog
 ) -> Iterator[PreparedTask]:
     for data, folder in selection.data.items():
-        own = prepare_folder([offer.item for offer in selection.tasks], folder) if folder else {}
+        tasks = [offer.item for offer in selection.tasks]
+        own = prepare_folder(tasks, folder, partial(log.add, data=data)) if folder else {}
         for offer in selection.tasks:
             task = offer.item
             if task.name not in own and data not in task.data:

@@ -60,7 +60,7 @@ class _Records:
             if old.weights != card.identity.weights:
                 yield f"The name {old.name} stands for other weights."
             elif lost := sorted({slot[-1] for slot in kept if slot not in new.results}):
-                yield f"{old.name} was run with other code or settings, and lacks {', '.join(lost)}."
+                yield f"{old.name} has other code or settings now, and lacks {', '.join(lost)}."
 
 
 def publish(

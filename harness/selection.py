@@ -108,6 +108,10 @@ def _select_data(tasks: Sequence[Offer[Task]], texts: Sequence[str]) -> dict[str
     chosen: dict[str, Path | None] = {}
     for text in texts or [""]:
         folder = Path(text).expanduser().resolve()
+        if folder.is_file() and text not in offered:
+            raise UsageError(f"{text} is a file. Give --data the folder that holds it.")
+        if not offered and (text == "all" or not folder.is_dir()):
+            raise UsageError("The chosen tasks need a folder of your own: give --data FOLDER.")
         if text in ("", "all", *offered) or not folder.is_dir():
             chosen |= dict.fromkeys(_match("data set", _split(text), offered))
         elif folder.name in offered or chosen.setdefault(folder.name, folder) != folder:

@@ -27,6 +27,7 @@ class Benchmark:
     `evaluate` takes the loaded model and the seed. `fingerprint` changes whenever the data does.
     `targets`, if listed, are encoded ahead, together with the other tasks' and with progress.
     `texts` has each item's wording by its id, for local views: it is never stored.
+    `contents` are plain lines on what was read from a user's folder, for `harness check`.
     """
 
     evaluate: Callable[[Any, int], Outcome]
@@ -35,6 +36,7 @@ class Benchmark:
     table: Table | None = None
     references: Sequence[Reference] = ()
     texts: Mapping[str | int, str] = field(default_factory=dict)
+    contents: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class OwnData:
     """How a task takes a user's folder.
 
     `prepare` returns None where the folder holds nothing for the task, and raises `UsageError`
-    with a line for each fault. `write_template` adds a small working example to a folder.
+    with a line for each fault. `write_template` adds a small working example to an empty folder.
     """
 
     prepare: Callable[[Path], Benchmark | None]

@@ -28,7 +28,7 @@ _CAPTIONS = {
 
 @dataclass(frozen=True)
 class Board:
-    """Gold-tuned rows and variants stand apart from a table's ranking, on boards of their `kind`."""
+    """Gold-tuned rows and variants stand apart from the ranking, on boards of their `kind`."""
 
     data: str
     table: Table

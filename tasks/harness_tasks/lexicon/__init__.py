@@ -1,7 +1,9 @@
 """Lexicon learning: two corpora, two phenomena, and the encoders' readout with no encoder."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
+from pathlib import Path
 
 from harness import (
     Benchmark,
@@ -9,6 +11,7 @@ from harness import (
     Learner,
     LoadContext,
     Model,
+    OwnData,
     ProbabilisticLearner,
     Task,
     hookimpl,
@@ -30,6 +33,19 @@ def _lexicon(corpus: Corpus, task: str = "lexicon") -> Benchmark:
     from harness_tasks.lexicon.benchmark import build_benchmark
 
     return build_benchmark(task, corpus)
+
+
+def _own_lexicon(folder: Path) -> Benchmark | None:
+    from harness_tasks.lexicon.own_data import contents, load_folder
+
+    corpus = load_folder(folder)
+    return replace(_lexicon(corpus), contents=contents(corpus)) if corpus else None
+
+
+def _write_template(folder: Path) -> None:
+    from harness_tasks.lexicon.own_data import write_template
+
+    write_template(folder)
 
 
 def _fernald_morikawa(data: str) -> Benchmark:
@@ -67,6 +83,7 @@ def harness_tasks() -> list[Task]:
             "Which word names which object? (Frank, Goodman & Tenenbaum 2009, Rollins corpus)",
             lambda data: _lexicon(corpus(data)),
             accepts=(*learners, Encoder),
+            own_data=OwnData(_own_lexicon, _write_template),
         ),
         task(
             "lexicon-fm",

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from harness import Encoder, HarnessError, Vectors
-from harness_tasks.wsd.dataset import Corpus, Story
+from harness_tasks.wsd.dataset import Corpus, Trial
 
 
 def prototype_cosines(
-    encoder: Encoder, corpus: Corpus, stories: Sequence[Story]
+    encoder: Encoder, corpus: Corpus, stories: Sequence[Trial]
 ) -> list[list[float]]:
-    """For each story, the cosines with its dominant and its subordinate sense."""
+    """For each story, the cosines with each of its senses."""
     prototypes = {
         sense: _unit(encoder.encode(examples).mean(axis=0, dtype=np.float64), sense)
         for sense, examples in corpus.items()

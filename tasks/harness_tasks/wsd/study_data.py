@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from harness import RemoteFolder, Target
+from harness_tasks.own_files.files import read_text
+from harness_tasks.wsd.coarse_layout import read_words
 from harness_tasks.wsd.dataset import SenseData, Story
 from harness_tasks.wsd.design import CHILDREN, DOMINANT, SUBORDINATE, Cell
 
@@ -28,29 +30,14 @@ def load_study() -> SenseData:
     digests = json.loads(CHECKSUMS.read_bytes())
     folder = RemoteFolder(REPOSITORY, digests).fetch()
     words = sorted({Path(name).parent.name for name in digests if name.startswith(_CORPUS)})
-    by_word = {word: _read_word(folder / _CORPUS / word) for word in words}
+    tagged = read_words([folder / _CORPUS / word for word in words])
+    by_word = {word: split.train for word, split in tagged.items()}
     corpus = {sense: rows for senses in by_word.values() for sense, rows in senses.items()}
     return SenseData(corpus, list(_stories(folder / _STIMULI, by_word)), CHILDREN)
 
 
-def _lines(path: Path) -> list[str]:
-    return path.read_text(encoding="utf-8-sig").splitlines()
-
-
-def _read_word(folder: Path) -> dict[str, list[Target]]:
-    """One word's examples, in the CoarseWSD-20 layout."""
-    senses = json.loads((folder / "classes_map.txt").read_bytes())
-    examples: dict[str, list[Target]] = {sense: [] for sense in senses.values()}
-    rows = zip(_lines(folder / "train.data.txt"), _lines(folder / "train.gold.txt"), strict=True)
-    for number, (row, label) in enumerate(rows, 1):
-        index, sentence = row.split("\t")
-        origin = f"{folder.name}/train.data.txt, line {number}"
-        examples[senses[label]].append(Target.from_words(sentence.split(), int(index), origin))
-    return examples
-
-
 def _stories(path: Path, senses: Mapping[str, Mapping[str, object]]) -> Iterator[Story]:
-    for item, row in enumerate(csv.DictReader(_lines(path)), 1):
+    for item, row in enumerate(csv.DictReader(read_text(path).splitlines()), 1):
         # These lack the prior sentence, and the study did not score them.
         if (row["study"], row["experiment"]) == ("Cabiddu", "b"):
             continue
