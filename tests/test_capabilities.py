@@ -68,7 +68,7 @@ def test_state_0_is_the_embeddings_and_a_sweep_is_one_pass(toy):
 def test_random_weights_are_the_architectures_own(kind, name, toy):
     torch.manual_seed(3)
     fresh = getattr(transformers, name)(transformers.AutoConfig.from_pretrained(toy(kind)))
-    actual = load(str(toy(kind))).randomised(3).network.model
+    actual = load(str(toy(kind))).randomised(3).reader.network.model
     expected = fresh.encoder if kind == "t5" else fresh
     torch.testing.assert_close(actual.state_dict(), expected.state_dict(), rtol=0, atol=0)
 

@@ -116,7 +116,7 @@ def test_a_vector_ignores_its_batch(family, encoder_of, monkeypatch):
         st.lists(st.sampled_from(range(len(targets))), min_size=1), st.sampled_from([1, 16, 999])
     )
     def holds(chosen, batch_tokens):
-        monkeypatch.setattr("harness_plugins.engine.encoder.CPU_BATCH_TOKENS", batch_tokens)
+        monkeypatch.setattr("harness_plugins.engine.batches.CPU_BATCH_TOKENS", batch_tokens)
         assert_same(encoder.encode([targets[i] for i in chosen]), alone[chosen])
 
     holds()

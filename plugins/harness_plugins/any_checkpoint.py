@@ -4,16 +4,9 @@ from functools import partial
 
 from harness import Encoder, LoadContext, LocalWeights, Model, ModelScheme, Weights, hookimpl
 from harness_plugins import elmo, t5, transfo_xl
-from harness_plugins.hub_family import load_causal
 from harness_plugins.locations import hub_weights, local_folder
 
-_FAMILY_LOADERS = {
-    "ctrl": load_causal,
-    "gpt2": load_causal,
-    "openai-gpt": load_causal,
-    "t5": t5.load,
-    "transfo-xl": transfo_xl.load,
-}
+_FAMILY_LOADERS = {"t5": t5.load, "transfo-xl": transfo_xl.load}
 
 
 def _load(trust_remote_code: bool, context: LoadContext) -> Encoder:
@@ -22,8 +15,7 @@ def _load(trust_remote_code: bool, context: LoadContext) -> Encoder:
     if any(context.folder.glob("*options.json")) and any(context.folder.glob("*.hdf5")):
         return elmo.load(context)
     config = read_json(context.folder / "config.json")
-    altered = "auto_map" in config or config.get("is_causal") is False
-    if config.get("model_type") in _FAMILY_LOADERS and not altered:
+    if config.get("model_type") in _FAMILY_LOADERS and "auto_map" not in config:
         return _FAMILY_LOADERS[config["model_type"]](context)
     # Not before now: ELMo and Transformer-XL need not wait for transformers.
     from harness_plugins.engine.pretrained import load_pretrained

@@ -1,7 +1,7 @@
 """GPT, GPT-2 and DistilGPT2."""
 
 from harness import Model, hookimpl
-from harness_plugins.hub_family import hub_family, load_causal
+from harness_plugins.hub_family import hub_family
 
 _SIZES = {
     "distilbert/distilgpt2": (82, 40),
@@ -15,4 +15,4 @@ _SIZES = {
 
 @hookimpl
 def harness_models() -> list[Model]:
-    return hub_family("gpt", _SIZES, load_causal)
+    return hub_family("gpt", _SIZES)

@@ -13,12 +13,6 @@ def load_standard(context: LoadContext) -> Encoder:
     return load_pretrained(context)
 
 
-def load_causal(context: LoadContext) -> Encoder:
-    from harness_plugins.engine.pretrained import load_pretrained
-
-    return load_pretrained(context, causal=True)
-
-
 def hub_family(
     family: str,
     sizes: Mapping[str, tuple[float, float]],

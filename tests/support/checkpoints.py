@@ -137,6 +137,38 @@ TRANSFORMERS = {
 }
 
 
+def gpt2_pairs_as_json(folder):
+    GPT2_PAIRS(folder)
+    transformers.GPT2Tokenizer.from_pretrained(folder).save_pretrained(folder)
+
+
+SHALLOW = {**DECODER_SIZES, **SPECIAL_IDS, "num_hidden_layers": 2}
+LONG_ROPE = {"rope_type": "longrope", "short_factor": [1.0] * 4, "long_factor": [4.0] * 4}
+
+# Each of these would give other vectors under one of the engine's shortcuts, or tests its edge.
+UNUSUAL = {
+    kind: (name, sizes, gpt2_pairs_as_json)
+    for kind, (name, sizes) in {
+        "narrow-window": ("MistralModel", {**SHALLOW, "sliding_window": 31}),
+        "wide-window": ("MistralModel", {**SHALLOW, "sliding_window": 32}),
+        "window-by-slot": (
+            "GPTNeoModel",
+            {**SHALLOW, "attention_types": [[["global", "local"], 1]], "window_size": 127},
+        ),
+        "alibi": ("MptModel", {"d_model": 32, "n_heads": 4, "n_layers": 2}),
+        "recurrent": ("MambaModel", {"hidden_size": 32, "num_hidden_layers": 2, "state_size": 4}),
+        "convolving": ("Lfm2Model", {**SHALLOW, "layer_types": ["conv", "full_attention"]}),
+        "bidirectional-llama": ("LlamaModel", {**SHALLOW, "is_causal": False}),
+        "long-rope": (
+            "Phi3Model",
+            {**SHALLOW, "rope_parameters": LONG_ROPE, "original_max_position_embeddings": 60},
+        ),
+        "offset-positions": ("RobertaModel", {**SHALLOW, "is_decoder": True}),
+        "experts": ("MixtralModel", {**SHALLOW, "num_local_experts": 4}),
+    }.items()
+}
+
+
 def build(kind, folder):
     folder.mkdir(parents=True)
     torch.manual_seed(0)
@@ -145,7 +177,7 @@ def build(kind, folder):
     elif kind == "transfo-xl":
         build_transformer_xl(folder)
     else:
-        name, sizes, write_tokenizer = TRANSFORMERS[kind]
+        name, sizes, write_tokenizer = (TRANSFORMERS | UNUSUAL)[kind]
         architecture = getattr(transformers, name)
         model = architecture(architecture.config_class(vocab_size=VOCABULARY, **sizes))
         # Larger than the usual start, so that context has a clear effect on each vector.

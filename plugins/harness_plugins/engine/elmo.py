@@ -13,6 +13,7 @@ from torch.nn import functional
 from harness import HarnessError, LoadContext
 from harness_plugins.engine.checkpoint_json import read_json
 from harness_plugins.engine.encoder import TokenEncoder
+from harness_plugins.engine.reader import Reader
 from harness_plugins.engine.tokens import by_whole_words
 
 _SENTENCE_START, _SENTENCE_END, _WORD_START, _WORD_END, _PADDING = range(256, 261)
@@ -94,7 +95,8 @@ class Elmo:
         return self.weights[name]
 
     def _affine(self, state: Tensor, group: str, name: str) -> Tensor:
-        return state @ self._weight(f"{group}/W_{name}") + self._weight(f"{group}/b_{name}")
+        weight, bias = (self._weight(f"{group}/{part}_{name}") for part in "Wb")
+        return functional.linear(state, weight.T, bias)
 
     def _words(self, characters: Tensor) -> Tensor:
         embedded = self._weight("char_embed")[characters].transpose(1, 2)
@@ -128,11 +130,12 @@ class Elmo:
         cell_clip, output_clip = self._lstm.cell_clip, self._lstm.proj_clip
         cell = inputs.new_zeros(len(inputs), len(projection))
         outputs = [inputs.new_zeros(len(inputs), projection.shape[1])]
-        for driven in (inputs @ from_input + self._weight(f"{name}/B")).unbind(1):
-            let_in, candidate, keep, let_out = driven.addmm(outputs[-1], from_output).chunk(4, 1)
+        for driven in functional.linear(inputs, from_input.T, self._weight(f"{name}/B")).unbind(1):
+            gates = driven + functional.linear(outputs[-1], from_output.T)
+            let_in, candidate, keep, let_out = gates.chunk(4, 1)
             cell = let_in.sigmoid() * candidate.tanh() + (keep + 1).sigmoid() * cell
             cell = cell.clamp(-cell_clip, cell_clip)
-            output = (let_out.sigmoid() * cell.tanh()) @ projection
+            output = functional.linear(let_out.sigmoid() * cell.tanh(), projection.T)
             outputs.append(output.clamp(-output_clip, output_clip))
         return torch.stack(outputs[1:], dim=1)
 
@@ -146,11 +149,8 @@ def load_elmo(context: LoadContext) -> TokenEncoder:
             before=[model.characters(_SENTENCE_START)],
             after=[model.characters(_SENTENCE_END)],
         ),
-        model,
-        context.device,
+        Reader(model, context.device, [range(options.lstm.n_layers + 1)], averaged=True),
         million_parameters=sum(map(torch.numel, model.weights.values())) / 1e6,
-        readouts=[range(options.lstm.n_layers + 1)],
-        averaged=True,
     )
 
 

@@ -1,6 +1,5 @@
-"""Batches sentences through a network, and pools each target's pieces."""
+"""The encoder of every family: a tokenizer and a network, with the harness's capabilities."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,15 +7,15 @@ from typing import Self
 
 import numpy as np
 import torch
-from torch.nn import functional
 
 from harness import HarnessError, Target, Vectors
-from harness_plugins.engine.network import Network
+from harness_plugins.engine.batches import encoded_batches
 from harness_plugins.engine.precision import true_float32
-from harness_plugins.engine.tokens import Token, Tokenize, Tokenized
-
-CPU_BATCH_TOKENS = 1024
-ACCELERATOR_BATCH_TOKENS = 8192
+from harness_plugins.engine.probes import verified_shortcuts, worth_probing
+from harness_plugins.engine.reader import Reader
+from harness_plugins.engine.rows import Row, distinct_sentences
+from harness_plugins.engine.shortcuts import PLAIN, Shortcuts
+from harness_plugins.engine.tokens import Tokenize
 
 _DTYPES = {"float32": torch.float32, "bfloat16": torch.bfloat16}
 _SAMPLE = Target("we saw the bat fly away", 11, 14)
@@ -31,87 +30,64 @@ def require_within_limit(target: Target, length: int, limit: int | None) -> None
 
 @dataclass(frozen=True)
 class TokenEncoder:
-    """With no `readouts`, a vector is the sum of the last four states, or of all if there are
-    fewer. `averaged` takes a readout's mean in place of its sum.
-
-    Set `causal` only where no token can see a later one: the input then stops at the target.
-    """
-
     tokenize: Tokenize
-    network: Network
-    device: str
+    reader: Reader
     million_parameters: float
     limit: int | None = None
-    causal: bool = False
-    readouts: Sequence[Sequence[int]] | None = None
-    averaged: bool = False
     dtype: torch.dtype = torch.float32
+
+    def encode(self, targets: Sequence[Target]) -> Vectors:
+        rows = np.empty((0, 0), np.float32)
+        for positions, vectors in self.encode_batches(targets):
+            if not rows.size:
+                rows = np.empty((len(targets), vectors.shape[1]), np.float32)
+            rows[positions] = vectors
+        return rows
+
+    def encode_batches(self, targets: Sequence[Target]) -> Iterator[tuple[list[int], Vectors]]:
+        sentences = self.sentences(targets)
+        shortcuts = self.shortcuts(sentences)
+        return encoded_batches(self.reader, shortcuts.arrange(sentences), shortcuts)
+
+    def sentences(self, targets: Sequence[Target]) -> list[Row]:
+        tokenized = self.tokenize(targets)
+        for target, found in zip(targets, tokenized, strict=True):
+            if not found.pieces:
+                raise HarnessError(f"{target.origin}: the tokenizer gives the target no token")
+            require_within_limit(target, len(found.tokens), self.limit)
+        return distinct_sentences(tokenized)
+
+    def shortcuts(self, sentences: Sequence[Row]) -> Shortcuts:
+        if not worth_probing(sentences):
+            return PLAIN
+        if self.dtype == torch.float32:
+            return verified_shortcuts(self.reader, sentences, self.limit)
+        # Rounding errors would hide a wrong shortcut. Widening the weights and back loses nothing.
+        self.reader.network.cast(torch.float32)
+        try:
+            return verified_shortcuts(self.reader, sentences, self.limit)
+        finally:
+            self.reader.network.cast(self.dtype)
 
     @cached_property
     def state_count(self) -> int:
-        ids = torch.tensor([self.tokenize([_SAMPLE])[0].tokens], device=self.device)
-        with true_float32(self.device):
-            return len(self.network.hidden_states(ids))
+        with true_float32(self.reader.device):
+            return len(self.reader.states(self.sentences([_SAMPLE])))
 
     def reading(self, readouts: Sequence[Sequence[int]]) -> Self:
         known = range(self.state_count)
         if not readouts or not all(states and set(states) <= set(known) for states in readouts):
             raise HarnessError(f"each readout must name some of the states 0 to {known[-1]}")
-        return replace(self, readouts=tuple(map(tuple, readouts)), averaged=False)
+        reader = replace(self.reader, readouts=tuple(map(tuple, readouts)), averaged=False)
+        return replace(self, reader=reader)
 
     def randomised(self, seed: int) -> Self:
-        network = self.network.randomised(seed)
+        network = self.reader.network.randomised(seed)
         network.cast(self.dtype)
-        return replace(self, network=network)
+        return replace(self, reader=replace(self.reader, network=network))
 
     def cast(self, dtype: str) -> Self:
         if dtype not in _DTYPES:
             raise HarnessError(f"the model can compute in {' or '.join(_DTYPES)}, not in {dtype}")
-        self.network.cast(_DTYPES[dtype])
+        self.reader.network.cast(_DTYPES[dtype])
         return replace(self, dtype=_DTYPES[dtype])
-
-    def encode(self, targets: Sequence[Target]) -> Vectors:
-        batches = list(self.encode_batches(targets))
-        order = np.argsort([position for positions, _ in batches for position in positions])
-        return np.concatenate([vectors for _, vectors in batches])[order]
-
-    def encode_batches(self, targets: Sequence[Target]) -> Iterator[tuple[list[int], Vectors]]:
-        tokenized = self.tokenize(targets)
-        by_length: dict[int, dict[tuple[Token, ...], list[int]]] = defaultdict(dict)
-        for position, (target, sentence) in enumerate(zip(targets, tokenized, strict=True)):
-            tokens = self._input(target, sentence)
-            by_length[len(tokens)].setdefault(tokens, []).append(position)
-        budget = CPU_BATCH_TOKENS if self.device == "cpu" else ACCELERATOR_BATCH_TOKENS
-        for length, served in by_length.items():
-            sentences, size = list(served), max(1, budget // length)
-            for start in range(0, len(sentences), size):
-                batch = sentences[start : start + size]
-                owners = [(row, p) for row, tokens in enumerate(batch) for p in served[tokens]]
-                pieces = [(row, tokenized[position].pieces) for row, position in owners]
-                yield [position for _, position in owners], self._pooled(batch, pieces)
-
-    def _input(self, target: Target, sentence: Tokenized) -> tuple[Token, ...]:
-        if not sentence.pieces:
-            raise HarnessError(f"{target.origin}: the tokenizer gives the target no token")
-        require_within_limit(target, len(sentence.tokens), self.limit)
-        return sentence.tokens[: sentence.pieces[-1] + 1] if self.causal else sentence.tokens
-
-    def _pooled(
-        self, batch: Sequence[tuple[Token, ...]], targets: Sequence[tuple[int, Sequence[int]]]
-    ) -> Vectors:
-        ids = torch.tensor(batch, device=self.device)
-        slots = [row * ids.shape[1] + piece for row, pieces in targets for piece in pieces]
-        starts = np.cumsum([0, *(len(pieces) for _, pieces in targets[:-1])])
-        bags, offsets = (torch.tensor(values, device=self.device) for values in (slots, starts))
-        with true_float32(self.device):
-            states = self.network.hidden_states(ids)
-            readouts = self.readouts or [range(len(states))[-4:]]
-            pooled = {}
-            for index in set().union(*readouts):
-                if states[index].shape[:2] != ids.shape[:2] or states[index].ndim != 3:
-                    raise HarnessError(f"the model's state {index} lacks a vector for each token")
-                state = states[index].flatten(0, 1).float()
-                pooled[index] = functional.embedding_bag(bags, state, offsets, mode="mean")
-            combine = torch.mean if self.averaged else torch.sum
-            parts = [combine(torch.stack([pooled[i] for i in each]), dim=0) for each in readouts]
-            return torch.cat(parts, dim=1).cpu().numpy()

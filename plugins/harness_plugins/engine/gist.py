@@ -37,11 +37,14 @@ class GistEncoder:
         self.million_parameters = sum(p.numel() for p in self._model.parameters()) / 1e6
 
     def encode(self, targets: Sequence[Target]) -> Vectors:
-        model, texts = self._model, [target.text for target in targets]
+        model, texts = self._model, list(dict.fromkeys(target.text for target in targets))
+        numbers = {text: number for number, text in enumerate(texts)}
         if self._truncates:
             prompt = model.prompts.get(model.default_prompt_name or "") or ""
             encoded = model.tokenizer([prompt + text for text in texts], verbose=False)
-            for target, ids in zip(targets, encoded["input_ids"], strict=True):
+            for target in targets:
+                ids = encoded["input_ids"][numbers[target.text]]
                 require_within_limit(target, len(ids), model.max_seq_length)
         with true_float32(self._device):
-            return np.asarray(model.encode(texts, batch_size=64, show_progress_bar=False))
+            vectors = np.asarray(model.encode(texts, batch_size=64, show_progress_bar=False))
+        return vectors[[numbers[target.text] for target in targets]]

@@ -12,6 +12,7 @@ from transformers.utils import logging
 from harness import HarnessError, LoadContext
 from harness_plugins.engine.checkpoint_json import read_json
 from harness_plugins.engine.encoder import TokenEncoder
+from harness_plugins.engine.reader import Reader
 from harness_plugins.engine.tokens import Tokenize, by_offsets, by_whole_words
 from harness_plugins.engine.transformers_network import TransformersNetwork, has_decoder
 
@@ -23,18 +24,15 @@ def load_pretrained(
     context: LoadContext,
     *,
     tokenize: Tokenize | None = None,
-    causal: bool = False,
     trust_remote_code: bool = False,
 ) -> TokenEncoder:
     network = TransformersNetwork(load_network(context.folder, trust_remote_code), context.device)
     tokenizer = load_tokenizer(context.folder, trust_remote_code)
     return TokenEncoder(
         tokenize or _tokenize_with(tokenizer),
-        network,
-        context.device,
+        Reader(network, context.device),
         million_parameters=sum(map(torch.numel, network.model.parameters())) / 1e6,
         limit=_limit(network.model, tokenizer),
-        causal=causal,
     )
 
 

@@ -1,6 +1,7 @@
 """Finds a target's pieces among its sentence's tokens."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -10,8 +11,11 @@ from harness import HarnessError, Target
 # A vocabulary id or, for a model that reads characters, a word's character ids.
 Token = int | tuple[int, ...]
 
+# A tokenizer's full answer takes kilobytes for each sentence.
+_SENTENCES_PER_CALL = 1024
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, slots=True)
 class Tokenized:
     tokens: tuple[Token, ...]
     pieces: Sequence[int]
@@ -24,24 +28,36 @@ def by_offsets(tokenizer: Any) -> Tokenize:
     """For a transformers tokenizer that knows each token's characters."""
 
     def tokenize(targets: Sequence[Target]) -> list[Tokenized]:
-        encoded = tokenizer(
-            [target.text for target in targets],
-            padding=False,
-            truncation=False,
-            return_offsets_mapping=True,
-            return_special_tokens_mask=True,
-            verbose=False,
-        )
-        columns = encoded["input_ids"], encoded["offset_mapping"], encoded["special_tokens_mask"]
-        return [
-            Tokenized(
-                tuple(ids),
-                [i for i, span in enumerate(spans) if not special[i] and _belongs(span, target)],
-            )
-            for target, ids, spans, special in zip(targets, *columns, strict=True)
-        ]
+        positions_of = defaultdict(list)
+        for position, target in enumerate(targets):
+            positions_of[target.text].append(position)
+        texts, found = list(positions_of), {}
+        for start in range(0, len(texts), _SENTENCES_PER_CALL):
+            some = texts[start : start + _SENTENCES_PER_CALL]
+            for text, (tokens, spans) in zip(some, _with_spans(tokenizer, some), strict=True):
+                for position in positions_of[text]:
+                    pieces = [i for i, span in spans if _belongs(span, targets[position])]
+                    found[position] = Tokenized(tokens, pieces)
+        return [found[position] for position in range(len(targets))]
 
     return tokenize
+
+
+def _with_spans(
+    tokenizer: Any, texts: list[str]
+) -> Iterator[tuple[tuple[int, ...], list[tuple[int, tuple[int, int]]]]]:
+    """Each text's tokens, and the index and characters of each one that is not special."""
+    encoded = tokenizer(
+        texts,
+        padding=False,
+        truncation=False,
+        return_offsets_mapping=True,
+        return_special_tokens_mask=True,
+        verbose=False,
+    )
+    columns = encoded["input_ids"], encoded["offset_mapping"], encoded["special_tokens_mask"]
+    for ids, spans, special in zip(*columns, strict=True):
+        yield tuple(ids), [(i, span) for i, span in enumerate(spans) if not special[i]]
 
 
 def _belongs(span: tuple[int, int], target: Target) -> bool:

@@ -16,6 +16,7 @@ from harness import HarnessError, LoadContext
 from harness_plugins.engine.checkpoint_json import read_json
 from harness_plugins.engine.encoder import TokenEncoder
 from harness_plugins.engine.precision import true_float32
+from harness_plugins.engine.reader import Reader
 from harness_plugins.engine.tokens import Tokenize, by_whole_words
 
 _SUPPORTED = {"attn_type": 0, "pre_lnorm": False, "same_length": True, "untie_r": True}
@@ -149,10 +150,8 @@ def load_transformer_xl(context: LoadContext) -> TokenEncoder:
     model = TransformerXL(config, weights, context.device)
     return TokenEncoder(
         tokenize,
-        model,
-        context.device,
+        Reader(model, context.device),
         million_parameters=sum(map(torch.numel, model.weights.values())) / 1e6,
-        causal=True,
     )
 
 
