@@ -116,6 +116,19 @@ def test_a_kernel_that_rounds_is_not_used(toy, monkeypatch):
     assert (shortcuts.onednn, shortcuts.cut) == (False, True)
 
 
+@needs_onednn
+def test_onednn_meets_few_shapes(toy, monkeypatch):
+    kernel, row_counts = torch.ops.mkldnn._linear_pointwise, set()
+
+    def counting(rows, *rest):
+        row_counts.add(rows.shape[:-1].numel())
+        return kernel(rows, *rest)
+
+    monkeypatch.setattr(torch.ops.mkldnn, "_linear_pointwise", counting)
+    forced(load(str(toy("bert"))), Shortcuts(onednn=True))
+    assert {count % 32 for count in row_counts} == {0}
+
+
 def test_a_model_that_cannot_read_the_probes_runs_plainly(toy):
     encoder = load(str(toy("bert")))
     expected, closing = forced(encoder, PLAIN), encoder.tokenize(TARGETS[:1])[0].tokens[-1]

@@ -8,6 +8,9 @@ from torch import Tensor
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
+# oneDNN compiles and keeps about 1 MB of code for each shape, so the shapes must be few.
+_ONEDNN_ROW_STEP = 32
+
 
 def has_onednn() -> bool:
     return torch.backends.mkldnn.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise")
@@ -29,8 +32,12 @@ def prefers_onednn() -> bool:
 
 def onednn_linear(state: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """Reads the weight where it lies, also if transposed, so that no second copy is kept."""
-    output: Tensor = torch.ops.mkldnn._linear_pointwise(state, weight, bias, "none", [], "")
-    return output
+    rows = state.reshape(-1, state.shape[-1])
+    count = len(rows)
+    if spare := -count % _ONEDNN_ROW_STEP:
+        rows = torch.cat([rows, rows.new_zeros(spare, rows.shape[1])])
+    output: Tensor = torch.ops.mkldnn._linear_pointwise(rows, weight, bias, "none", [], "")
+    return output[:count].view(*state.shape[:-1], len(weight))
 
 
 class LinearLayers(TorchFunctionMode):
@@ -69,7 +76,7 @@ class LinearLayers(TorchFunctionMode):
     def _layer(self, state: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
         is_late = self._trim_from is not None and self.calls >= self._trim_from
         self.calls += 1
-        fits_onednn = self._onednn and weight.dtype == torch.float32 and state.ndim > 1
+        fits_onednn = self._onednn and weight.dtype == torch.float32 and state.numel() > 0
         linear = onednn_linear if fits_onednn else functional.linear
         if not is_late or self._needed is None or state.shape[:-1].numel() != self._tokens:
             return linear(state, weight, bias)
