@@ -40,7 +40,8 @@ def compare(
     if first == second:
         raise UsageError("Name two different models.")
     tables, texts = _read(results, data, [first, second])
-    differences, items = [], []
+    differences: list[tuple[object, ...]] = []
+    items: list[tuple[object, ...]] = []
     for board, rows in tables:
         if first in rows and second in rows:
             differences += _differences(board, rows[first], rows[second])

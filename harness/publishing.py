@@ -33,9 +33,13 @@ class _Records:
     results: dict[tuple[str, ...], Result] = field(default_factory=dict)
 
     @classmethod
-    def current(cls, store: Store, data: Collection[str] | None = None) -> "_Records":
+    def current(
+        cls, store: Store, data: Collection[str] | None = None, only: Path | None = None
+    ) -> "_Records":
         """What a folder's tables show."""
         found, models, results = cls(), store.all(ModelCard), store.all(Result)
+        if only:
+            results = [result for result in results if store.path_of(result).name == only.name]
         for task in store.all(TaskCard):
             if data is None or task.identity.data in data:
                 for result in current_results(task, models, results):
@@ -44,6 +48,14 @@ class _Records:
         used = [result.model for result in found.results.values()]
         found.models = {card.key(): card for card in models if card.identity in used}
         return found
+
+    @classmethod
+    def submitted(cls, path: Path, data: Collection[str]) -> "_Records":
+        """A folder's current results, or one of the files in its `records/results`."""
+        if not path.is_file():
+            return cls.current(Store(path, _refuse), data)
+        folder = path.resolve().parent.parent.parent
+        return cls.current(Store(folder, _refuse), data, only=path)
 
     def displaced_by(self, new: "_Records") -> Iterator[str]:
         """Each reason why taking in `new` would push a result out of the tables."""
@@ -71,7 +83,7 @@ def publish(
     replace: bool = False,
     quiet: bool = False,
 ) -> None:
-    """Merge the current results of each folder into `out`, and rebuild it.
+    """Merge the current results of each folder, or single result files, into `out`, and rebuild it.
 
     By default that is `results`, if it exists. A wrong call raises `UsageError`.
     """
@@ -81,7 +93,7 @@ def publish(
     store = Store(out, _refuse)
     merged = _Records.current(store)
     for folder in [results] if isinstance(results, str | Path) else results:
-        new = _Records.current(Store(Path(folder).expanduser(), _refuse), data)
+        new = _Records.submitted(Path(folder).expanduser(), data)
         if not new.results:
             raise UsageError(f"{folder} holds no current results on {' or '.join(data)} data.")
         if (reasons := list(merged.displaced_by(new))) and not replace:

@@ -54,7 +54,7 @@ def mistakes(
 
 
 def _difference(row: dict[Any, Any]) -> str:
-    digits = 3 if max(abs(row["first"]), abs(row["second"])) <= 1 else 1
+    digits = 3 if max(abs(row[name] or 0) for name in ("first", "second", "high")) <= 1 else 1
     text = "A {first:z.{d}f}, B {second:z.{d}f}, A − B {difference:z.{d}f}".format(**row, d=digits)
     if row["differs"] is None:
         return f"{text}, with no interval"

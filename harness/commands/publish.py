@@ -12,7 +12,7 @@ from harness.errors import UsageError
 
 def publish(
     results: Annotated[
-        list[Path] | None, Argument(help="Folders that `harness run` wrote.  [default: results]")
+        list[Path] | None, Argument(help="Result folders, or files in them.  [default: results]")
     ] = None,
     out: Annotated[Path, Option(help="The leaderboard's folder.")] = Path("leaderboard"),
     data: Annotated[str, Option(help="The data sets to publish, by name.")] = "builtin,study",

@@ -93,6 +93,12 @@ def build_boards(tasks: Sequence[TaskCard], entries: Sequence[Entry]) -> list[Bo
     ]
 
 
+def without_repeats(boards: Sequence[Board]) -> list[Board]:
+    """A task whose design is its whole data runs with both `builtin` and `study`."""
+    study = [(b.table, b.kind, b.rows) for b in boards if b.data == "study"]
+    return [b for b in boards if b.data != "builtin" or (b.table, b.kind, b.rows) not in study]
+
+
 def _plain_table(task: TaskCard, entries: Sequence[Entry]) -> Table:
     columns = tuple(
         Column(" ".join(filter(None, (key.metric, key.condition, key.cue))), (key,), digits=3)

@@ -49,7 +49,7 @@ def board_frame(board: Board) -> pd.DataFrame:
             "family": row.details.family,
             "million_parameters": row.details.million_parameters,
             "pretraining_gb": row.details.pretraining_gb,
-            **_pair("low", "high", estimate and estimate.bounds),
+            **_pair("low", "high", estimate.bounds if estimate else None),
             **_pair("best_rank", "worst_rank", row.rank_range),
             "variant": row.variant,
             "protocol": "" if row.source == "human" else row.protocol,

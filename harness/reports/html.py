@@ -8,7 +8,7 @@ from jinja2 import Environment, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from harness.reports.boards import Board
+from harness.reports.boards import Board, without_repeats
 from harness.reports.escaping import printable
 from harness.reports.grid import grid
 from harness.reports.markdown import INTRODUCTION, TITLE
@@ -33,7 +33,7 @@ def web_page(boards: Sequence[Board], folder: Path, marker: str) -> str:
         title=TITLE,
         introduction=INTRODUCTION,
         marker=Markup(marker),
-        boards=boards,
+        boards=without_repeats(boards),
         grid=grid,
         pictures_of=pictures_of,
     )

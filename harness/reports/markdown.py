@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from harness.problems import describe
 from harness.records import Problem
-from harness.reports.boards import Board
+from harness.reports.boards import Board, without_repeats
 from harness.reports.escaping import markdown_text
 from harness.reports.grid import Cell, GridColumn, grid
 from harness.reports.pictures import Picture, pictures_of
@@ -25,6 +25,7 @@ The unrounded figures are in [scores.csv](scores.csv), and the answers to the se
 
 
 def leaderboard_page(boards: Sequence[Board], problems: Sequence[Problem], marker: str) -> str:
+    boards = without_repeats(boards)
     blocks = [marker, f"# {TITLE}", INTRODUCTION, _FILES]
     if len(ranked := [board for board in boards if not board.kind]) > 2:
         links = (f"- [{markdown_text(b.title)}](#{_anchor(b.title)})" for b in ranked)

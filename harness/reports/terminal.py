@@ -8,24 +8,28 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from harness.reports.boards import Board
+from harness.reports.boards import Board, without_repeats
 from harness.reports.escaping import printable
 from harness.reports.grid import GridColumn, grid
 
 _GAP = 2
+# A longer table shows only the columns that fit, and none of its gold-tuned rows.
+_FEW_ROWS = 6
 
 
 def print_boards(boards: Sequence[Board]) -> None:
     console = Console()
-    for board in boards:
+    for board in without_repeats(boards):
         shown = replace(board, rows=[row for row in board.rows if row.source != "published"])
-        if all(row.source == "human" for row in shown.rows):
+        measured = sum(row.source == "measured" for row in shown.rows)
+        if not measured or (measured > _FEW_ROWS and board.kind == "gold-tuned"):
             continue
         console.print(Text(f"\n{printable(board.title)}", "bold"))
         columns = grid(shown)
         names = [column for column in columns if column.role in ("rank", "name", "label")]
         figures = [column for column in columns if column.role == "figure"]
-        for run in _that_fit(figures, names, console.width):
+        runs = list(_that_fit(figures, names, console.width))
+        for run in runs if measured <= _FEW_ROWS else runs[:1]:
             console.print(_table([*names, *run]))
         notes = [board.table.legend, *board.remarks]
         if published := sum(row.source == "published" and bool(row.rank) for row in board.rows):

@@ -28,5 +28,6 @@ def _translation(sources: Ints, targets: Ints, explained: Ints, shape: tuple[int
     for _ in range(UPDATES):
         weights = table.ravel()[cells]
         weights /= np.bincount(explained, weights)[explained]
-        table = normalised(np.bincount(cells, weights, table.size).reshape(table.shape), axis=1)
+        counts = np.bincount(cells, weights, table.size).astype(np.float64)
+        table = normalised(counts.reshape(table.shape), axis=1)
     return table[:null]

@@ -82,6 +82,6 @@ def _surprisals(learner: ProbabilisticLearner, protocol: ScoringProtocol) -> Ite
             )
             for cue, objects in _OBJECTS.items()
         }
-        total = float(np.logaddexp(*logs.values()))
+        total = float(np.logaddexp.reduce(list(logs.values())))
         for cue, log in logs.items():
             yield Score("surprisal", total - log, condition, cue, protocol=protocol)

@@ -107,7 +107,8 @@ def _likeness(
 
 def _unit(rows: Vectors) -> Vectors:
     lengths = np.linalg.norm(rows, axis=1, keepdims=True)
-    return rows / np.where(lengths > 0, lengths, 1)
+    units: Vectors = rows / np.where(lengths > 0, lengths, 1)
+    return units
 
 
 def _standardised(values: Vectors) -> Vectors:

@@ -28,7 +28,7 @@ class Tally:
     def ratios(self) -> dict[str, Ratio]:
         def ratio(parts: Counter[str], wholes: Counter[str]) -> Ratio:
             labels = tuple(sorted(wholes))
-            return Ratio(labels, *(tuple(c[label] for label in labels) for c in (parts, wholes)))
+            return Ratio(labels, tuple(parts[x] for x in labels), tuple(wholes[x] for x in labels))
 
         return {
             "precision": ratio(self.hits, self.predicted),

@@ -49,7 +49,7 @@ def lexicon_table(task: str, corpus: Corpus) -> Table:
     for kind in kinds:
         columns += [
             column(f"{kind.title()} F", f"{kind}_f"),
-            column(f"{kind.title()} P / R", f"{kind}_precision", f"{kind}_recall", digits=2),
+            column(f"{kind.title()} P/R", f"{kind}_precision", f"{kind}_recall", digits=2),
         ]
     columns += [column("SD", f"{kind}_f_sd") for kind in kinds[:1]]
     columns += [column("Pairs", "pairs", digits=0), column("Log score", "log_score", digits=2)]
@@ -63,7 +63,7 @@ def lexicon_table(task: str, corpus: Corpus) -> Table:
         f"{caption}\n\n{_KEY}",
         tuple(columns),
         rank_by=ranking,
-        legend="P / R: precision and recall.",
+        legend="P/R: precision and recall.",
         notes=NOTES,
         plot=next(iter(plots), None),
         item_list=ItemList("What each model learned", "verdict", "item"),

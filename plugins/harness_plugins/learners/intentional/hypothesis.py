@@ -107,8 +107,15 @@ class Hypothesis:
             scenes = scenes[self._matches[scenes] > 0]
         renamed[scenes] = self._rescored(scenes, known)
         changes: Floats = toggle_changes(
-            *(evidence.scenes, evidence.pairs[group], evidence.spans[group], evidence.met),
-            *(renamed, self.links, self.names, self._boost(known), self.settings.gamma),
+            evidence.scenes,
+            evidence.pairs[group],
+            evidence.spans[group],
+            evidence.met,
+            renamed,
+            self.links,
+            self.names,
+            self._boost(known),
+            self.settings.gamma,
         )
         self.names[thing] -= step
         return changes + float((renamed[scenes] - terms[scenes]).sum())

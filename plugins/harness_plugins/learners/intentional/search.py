@@ -85,7 +85,7 @@ def _take(hypothesis: Hypothesis, batch: Gains) -> bool:
 
 
 def _swaps(hypothesis: Hypothesis, best_first: Gains) -> list[tuple[Link, Link]]:
-    held = dict.fromkeys(map(tuple, np.argwhere(hypothesis.links).tolist()))
+    held = dict.fromkeys((word, thing) for word, thing in np.argwhere(hypothesis.links).tolist())
     by_word: dict[int, list[Link]] = {word: [] for word, _ in held}
     by_object: dict[int, list[Link]] = {thing: [] for _, thing in held}
     for pair in best_first:
