@@ -3,9 +3,11 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NoReturn
 
 from harness.display import Display
 from harness.errors import UsageError
+from harness.models import ModelDetails
 from harness.problems import describe
 from harness.records import ModelCard, Result, TaskCard
 from harness.reports.entries import current_results
@@ -33,29 +35,31 @@ class _Records:
     results: dict[tuple[str, ...], Result] = field(default_factory=dict)
 
     @classmethod
-    def current(
-        cls, store: Store, data: Collection[str] | None = None, only: Path | None = None
+    def of(
+        cls, tasks: Sequence[TaskCard], models: Sequence[ModelCard], results: Sequence[Result]
     ) -> "_Records":
-        """What a folder's tables show."""
-        found, models, results = cls(), store.all(ModelCard), store.all(Result)
-        if only:
-            results = [result for result in results if store.path_of(result).name == only.name]
-        for task in store.all(TaskCard):
-            if data is None or task.identity.data in data:
-                for result in current_results(task, models, results):
-                    found.tasks[task.key()] = task
-                    found.results[_slot(result)] = result
+        """What the tables would show."""
+        found = cls()
+        for task in tasks:
+            for result in current_results(task, models, results):
+                found.tasks[task.key()] = task
+                found.results[_slot(result)] = result
         used = [result.model for result in found.results.values()]
         found.models = {card.key(): card for card in models if card.identity in used}
         return found
 
-    @classmethod
-    def submitted(cls, path: Path, data: Collection[str]) -> "_Records":
-        """A folder's current results, or one of the files in its `records/results`."""
-        if not path.is_file():
-            return cls.current(Store(path, _refuse), data)
-        folder = path.resolve().parent.parent.parent
-        return cls.current(Store(folder, _refuse), data, only=path)
+    def submitted(self, path: Path, data: Collection[str]) -> "_Records":
+        """A folder's current results, or one result file, alone or in its folder."""
+        store = Store(path.resolve().parent.parent.parent if path.is_file() else path, _refuse)
+        tasks, models, results = store.all(TaskCard), store.all(ModelCard), store.all(Result)
+        if path.is_file():
+            results = [result := store._read(Result, path) or _refuse(f"{path} is gone")]
+            tasks = tasks or list(self.tasks.values())
+            bare = ModelCard(identity=result.model, details=ModelDetails(result.model.name))
+            models = models or [
+                self.models.get(bare.key(), bare).model_copy(update={"identity": result.model})
+            ]
+        return self.of([task for task in tasks if task.identity.data in data], models, results)
 
     def displaced_by(self, new: "_Records") -> Iterator[str]:
         """Each reason why taking in `new` would push a result out of the tables."""
@@ -91,9 +95,9 @@ def publish(
     if results is None:
         results = ["results"] if Path("results").is_dir() else []
     store = Store(out, _refuse)
-    merged = _Records.current(store)
+    merged = _Records.of(store.all(TaskCard), store.all(ModelCard), store.all(Result))
     for folder in [results] if isinstance(results, str | Path) else results:
-        new = _Records.submitted(Path(folder).expanduser(), data)
+        new = merged.submitted(Path(folder).expanduser(), data)
         if not new.results:
             raise UsageError(f"{folder} holds no current results on {' or '.join(data)} data.")
         if (reasons := list(merged.displaced_by(new))) and not replace:
@@ -166,5 +170,5 @@ def _holds(path: Path, text: str) -> bool:
     return path.is_file() and path.read_bytes() == text.encode()
 
 
-def _refuse(message: str) -> None:
+def _refuse(message: str) -> NoReturn:
     raise UsageError(f"{message.removesuffix(' and is ignored.')}. Nothing was published.")

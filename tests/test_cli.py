@@ -41,7 +41,6 @@ def test_a_wrong_call_exits_with_2(arguments, advice):
 @pytest.mark.parametrize(
     ("choice", "expected"),
     [
-        ("quick", ["distilbert-base-uncased", "distilgpt2"]),
         ("t5", ["t5-small", "t5-base", "t5-large"]),
         ("gpt2", ["gpt2"]),
         ("gpt2-*l*, gpt2-xl,ctrl,", ["gpt2-large", "gpt2-xl", "ctrl"]),
@@ -53,6 +52,15 @@ def test_choosing_models(choice, expected):
     assert [offer.item.name for offer in offers] == expected
 
 
+def test_quick_is_two_small_encoders_and_the_learners():
+    quick, learners = (
+        {offer.item.name for offer in select_models(load_registry(print), group, ModelOptions())[0]}
+        for group in ("quick", "learners")
+    )
+    assert "intentional" in learners
+    assert quick == learners | {"distilbert-base-uncased", "distilgpt2"}
+
+
 @pytest.mark.parametrize("models", [[noisy(), noisy()], noisy("gpt2"), object(), []])
 def test_unclear_objects_are_refused(models):
     with pytest.raises(UsageError):
@@ -61,7 +69,7 @@ def test_unclear_objects_are_refused(models):
 
 def test_the_listings():
     models = json.loads(cli("list", "models", "--json").stdout)
-    studied = [model for model in models if model["family"] != "baseline"]
+    studied = [model for model in models if model["million_parameters"]]
     assert (len(studied), len({model["family"] for model in studied})) == (45, 14)
     assert "wsd-plausibility" in cli("list", "tasks").stdout
     assert "harness_tasks.wsd" in cli("list", "plugins").stdout

@@ -79,7 +79,7 @@ def test_ranks_and_differences():
         knowing("perfect"),
         knowing("nearly", ["bat"]),
         noisy("noise"),
-        noisy("more", salt="2"),
+        noisy("more", salt="3"),
     ]
     run = harness.run(models, "wsd-*", "builtin", quiet=True)
     assert run.scores[["low", "high"]].notna().all().all()

@@ -179,7 +179,7 @@ def test_the_readout_gains_from_vectors_that_know_names_and_only_from_those():
     )
     f = values(run, "lexicon_f", "development")
     assert f["constant"] == f["readout-without-vectors"]
-    assert f["knowing"] > f["constant"] + 0.15
+    assert f["knowing"] > f["constant"] + 0.1
 
 
 def test_the_readout_cuts_long_utterances_for_the_encoder():

@@ -47,6 +47,9 @@ def test_a_single_result_file_is_published_without_its_neighbours():
     run([noisy("one"), noisy("two")])
     harness.publish(next(Path("results/records/results").glob("one_*")), quiet=True)
     assert measured_models(BOARD) == {"one"}
+    shutil.copy(next(Path("results/records/results").glob("two_*")), "sent.json")
+    harness.publish("sent.json", quiet=True)
+    assert measured_models(BOARD) == {"one", "two"}
 
 
 def edit_score(path, **fields):
@@ -136,7 +139,8 @@ def test_a_users_own_page_is_never_replaced(name):
 
 
 STEPS = """<script>
-const names = () => [...document.querySelectorAll("tbody tr:not([hidden]) .name")].map(c => c.textContent);
+const shown = () => [...document.querySelectorAll("tbody tr:not([hidden]) .name")];
+const names = () => shown().map(cell => cell.textContent);
 const found = {width: innerWidth, overflow: document.documentElement.scrollWidth > innerWidth};
 const sort = document.querySelector("th.figure button");
 found.ranked = names(); sort.click(); found.rising = names(); sort.click(); found.falling = names();

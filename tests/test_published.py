@@ -27,7 +27,7 @@ def published_counts(reference):
 
 @pytest.mark.parametrize("model", ["distilgpt2", "t5-small"])
 def test_real_weights_give_the_published_cosines(model, mirror, reference):
-    finished = cli("run", "--models", model, "--tasks", "all", "--data", "study")
+    finished = cli("run", "--models", model, "--tasks", "wsd-*", "--data", "study")
     assert finished.returncode == 0, finished.stderr
     items = read_csv("results/items.csv").set_index("item")
     published = read_csv(reference / "wsd/published_cosines.csv").query("model == @model")
@@ -85,7 +85,7 @@ def test_the_published_cosines_give_the_published_counts(mirror, reference, publ
 
 
 def test_the_published_rows_hold_the_published_counts(mirror, reference, published_counts):
-    run = harness.run("frequent-sense", data="study", quiet=True)
+    run = harness.run("frequent-sense", "wsd-*", "study", quiet=True)
     cells = run.scores.query("source == 'published' and metric == 'dominant_pct'")
     assert published_counts == {
         tuple(row[CELL]): (round(row["value"] * row["n"] / 100, 9), row["n"])
@@ -98,7 +98,7 @@ def test_the_published_rows_hold_the_published_counts(mirror, reference, publish
 
 
 def test_whatever_ignores_context_scores_35_4(mirror):
-    run = harness.run([context_blind(), "frequent-sense"], data="study", quiet=True)
+    run = harness.run([context_blind(), "frequent-sense"], "wsd-*", "study", quiet=True)
     table = run.tables[TABLE].set_index("model")
     assert table.loc[["blind", "frequent-sense"], "Child distance"].tolist() == pytest.approx(
         [35.4, 35.4]
@@ -128,7 +128,7 @@ def test_builtin_data_repeats_no_study_sentence(mirror):
 
 
 def test_no_study_sentence_is_stored(mirror, tmp_path):
-    harness.run(noisy(), data="study", quiet=True)
+    harness.run(noisy(), "wsd-*", "study", quiet=True)
     assert measured_models() == {"noisy"}
     stored = " ".join(p.read_text() for p in (tmp_path / "results").rglob("*.*"))
     assert not [story.item for story in load_study().stories if story.target.text in stored]

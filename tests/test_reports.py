@@ -32,7 +32,7 @@ def test_the_csv_columns():
         "data,model,variant,task,item,word,condition,cue,cos_dominant,cos_subordinate\n"
     )
     assert re.search(
-        r"\nbuiltin,bag-of-words,,wsd-verbs,blind,control,subordinate,dominant_pct,[\d.]+,,,39,"
+        r"\nbuiltin,bag-of-words,,wsd-verbs,blind,control,subordinate,dominant_pct,([\d.]+,){3}39,"
         r"measured\n",
         scores,
     )
@@ -56,7 +56,7 @@ def test_text_stays_text_in_a_markdown_table(text):
 def test_odd_names_stay_text_everywhere(capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "160")
     names = ["a|b <script>", "=1+1", "[/red]\x1b[2J:smile:", "NA"]
-    harness.run([noisy(name) for name in names], data="builtin")
+    harness.run([noisy(name) for name in names], "wsd-*,lexicon", "builtin")
     html, printed = MARKDOWN.render(page()), capsys.readouterr()
     assert "<strong>a|b &lt;script&gt;</strong>" in html
     assert "<script>" not in html
@@ -68,7 +68,9 @@ def test_odd_names_stay_text_everywhere(capsys, monkeypatch):
 
 @pytest.mark.parametrize("width", [50, 80, 200])
 def test_the_terminal_cuts_no_figure(width):
-    printed = cli("run", "--models", "baseline", "--data", "builtin", COLUMNS=width).stdout
+    printed = cli(
+        "run", "--models", "baseline", "--tasks", "wsd-*", "--data", "builtin", COLUMNS=width
+    ).stdout
     pairs = re.compile(r"\d+ / \d+")
     assert sorted(pairs.findall(printed)) == sorted(pairs.findall(page()))
     assert max(map(len, printed.splitlines())) <= width

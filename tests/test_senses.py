@@ -39,6 +39,8 @@ def test_the_measures_by_hand():
     scores = score_stories(VERBS, stories, cosines, CHILDREN)
     assert {(s.metric, s.condition): s.value for s in scores} == pytest.approx(
         {
+            ("graded_sensitivity", "verb-event"): 100 * (0.4 + 0.4) / (0.8 + 0.4),
+            ("graded_sensitivity", "verb-lexical"): 100 * (-0.8 + 0.4) / (0.8 + 0.4),
             ("dominant_pct", "verb-event"): 75,
             ("dominant_pct", "verb-lexical"): 0,
             ("dominant_pct", "control"): 25,
@@ -78,7 +80,7 @@ def test_a_perfect_encoder_and_a_blind_one():
     senses = {target: sense for sense, targets in DATA.corpus.items() for target in targets}
     senses |= {s.target: s.senses[s.cell.cue == "subordinate"] for s in DATA.stories}
     perfect = Function(lambda target: noise(senses[target]), "perfect")
-    run = harness.run([context_blind(), perfect, "frequent-sense"], data="builtin", quiet=True)
+    run = harness.run([context_blind(), perfect, "frequent-sense"], "wsd-*", "builtin", quiet=True)
     assert run.tables[TABLE][["rank", "model", "Mean sensitivity"]].values.tolist() == [
         [1, "perfect", 100],
         [2, "blind", 0],

@@ -20,7 +20,7 @@ Kind = Literal["", "gold-tuned", "variants"]
 
 _CAPTIONS = {
     "gold-tuned": "**Not ranked, and not comparable with the table above.** Each row's threshold "
-    "or settings were chosen on the very labels that score it.",
+    "or settings were chosen for this very data, with its answers in view.",
     "variants": "**Not ranked.** Controls and follow-ups, beside each model's default. A variant "
     "with several seeds shows their mean, and **SD over seeds** the spread of its first figure.",
 }

@@ -50,6 +50,10 @@ def _columns(board: Board) -> Iterator[GridColumn]:
     if any(row.protocol == "development" for row in rows):
         protocols = texts(lambda row: "" if row.source == "human" else row.protocol)
         yield GridColumn("Protocol", "label", protocols)
+    notes = [
+        GridColumn(heading, "note", [Cell(row.notes.get(heading, "")) for row in rows])
+        for heading in board.table.notes
+    ]
     for column in board.columns:
         is_ranking = column is ranking
         asides = [e.bounds_text(column.digits) if e and is_ranking else "" for e in board.estimates]
@@ -58,8 +62,9 @@ def _columns(board: Board) -> Iterator[GridColumn]:
         if is_ranking:
             spreads = [_number(row.spread(column), f".{column.digits}f") for row in rows]
             yield GridColumn("SD over seeds", "figure", spreads)
-    for heading in board.table.notes:
-        yield GridColumn(heading, "note", [Cell(row.notes.get(heading, "")) for row in rows])
+            yield from notes
+    if ranking not in board.columns:
+        yield from notes
     yield GridColumn("Family", "note", texts(lambda row: row.details.family))
     yield GridColumn("Size", "size", [_size(row.details.million_parameters) for row in rows])
     yield GridColumn("Pretraining", "size", [_size(row.details.pretraining_gb) for row in rows])

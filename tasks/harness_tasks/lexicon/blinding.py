@@ -10,7 +10,7 @@ from harness_tasks.lexicon.corpus import Corpus, NamedPair
 # For a stochastic learner.
 SEEDS = 5
 # The text columns that keep unlike rows from being taken for like ones.
-NOTES = ("Uses", "Tuned on")
+NOTES = ("Uses", "Developed on")
 
 
 class BlindCorpus:
