@@ -93,10 +93,10 @@ def test_equals_a_plain_computation(kind, toy, encoder_of):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_reaches_the_leaderboard(family, toy):
     model = replace(model_named(FAMILIES[family]), name="toy", weights=LocalWeights(toy(family)))
-    run = harness.run(model, data="builtin", quiet=True)
+    run = harness.run(model, "wsd-*", data="builtin", quiet=True)
     assert run.ok
     assert len(run.items) == 351
-    (row,) = (line for line in page().splitlines() if line.startswith("| 1 | **toy** | measured"))
+    (row,) = (line for line in page().splitlines() if "| **toy** | measured" in line)
     assert f"| {family} |" in row
 
 

@@ -48,7 +48,10 @@ def _probed(reader: Reader, sentences: Sequence[Row], limit: int | None) -> Shor
     sample = [by_length[i] for i in sorted({0, len(by_length) // 2, len(by_length) - 1})]
     expected = _readings(reader, sample)
     # A recurrent network calls its layers once per token, so their numbers shift with the length.
-    for candidate in (shortcuts, replace(shortcuts, trim_from=None)):
+    untrimmed = replace(shortcuts, trim_from=None)
+    # A network can amplify another kernel's rounding beyond the tolerance, as ALBERT's does.
+    usual_kernels = replace(shortcuts, onednn=False, fused_activations=False)
+    for candidate in (shortcuts, untrimmed, usual_kernels):
         if _agrees(reader, candidate.arrange(sample), candidate, expected):
             return candidate
     return PLAIN
