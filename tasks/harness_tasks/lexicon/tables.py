@@ -9,7 +9,10 @@ Which word names which object? A learner gets 619 utterances of two mothers from
 each with the objects in view. The coding, the gold lexicon and the *published* rows are from Frank,
 Goodman & Tenenbaum (2009). **The paper's lexicon is not its model's optimum**: with the same
 settings, `intentional` finds a higher log score and a lower F. The published mutual-information and
-IBM rows come from code that departs from the textbook definitions, which are used here."""
+IBM rows come from code that departs from the textbook definitions, which are used here.
+
+The ranked rows are *blind*: no setting or weight was chosen on this corpus. Two ideas were first
+seen to suit it, though: name-like vectors, and `name-finder`'s related word forms."""
 
 _FERNALD_MORIKAWA = """\
 Which word names which object? A learner gets 4,763 utterances from 24 play sessions of the
