@@ -105,7 +105,7 @@ def test_whatever_ignores_context_scores_35_4(mirror):
     )
     assert table.loc["blind", "rank"] == table.loc["frequent-sense", "rank"]
     assert table["Child distance"].is_monotonic_increasing
-    assert "| Children | human | 0.0 | 79 / 33 | 81 / 38 | 39 / 21 | 62 / 26 | 60 / 26 |" in (
+    assert "| human | 0.0 | 35.4 | – | 79 / 33 | 81 / 38 | 39 / 21 | 62 / 26 | 60 / 26 |" in (
         page().replace("**", "")
     )
 

@@ -114,4 +114,4 @@ def _unit(rows: Vectors) -> Vectors:
 def _standardised(values: Vectors) -> Vectors:
     """A spread as small as rounding is no spread."""
     spread = values.std(axis=0)
-    return (values - values.mean(axis=0)) / np.where(spread > 1e-9, spread, np.inf)
+    return np.asarray((values - values.mean(axis=0)) / np.where(spread > 1e-9, spread, np.inf))
