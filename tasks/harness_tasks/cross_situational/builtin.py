@@ -1,0 +1,85 @@
+"""The task on Yu & Smith's (2007) three designs, with generated trials and default settings."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from harness import Benchmark, FittableLearner, Learner, ModelDetails, Outcome, Reference, Score
+from harness_tasks.cross_situational.agreement import item_rows, squared_error
+from harness_tasks.cross_situational.choices import SimulatedCondition, plain_accuracy, profile_of
+from harness_tasks.cross_situational.conditions import (
+    Condition,
+    Floats,
+    Trial,
+    derived_seed,
+    fingerprint,
+)
+from harness_tasks.cross_situational.tables import builtin_table, notes
+
+PAIRS = 18
+REPETITIONS = 6
+FOILS = 3
+# The adults' mean accuracy, by the number of pairs on a trial.
+ADULTS = {2: 0.89, 3: 0.76, 4: 0.53}
+# Each design is averaged over this many trial orders, and each word over this many sets of foils.
+ORDERS = 5
+TESTS = 20
+PEOPLE_PER_ORDER = 200
+
+
+def builtin_benchmark() -> Benchmark:
+    designs = {
+        f"{size}x{size}": [generated_condition(size, order) for order in range(ORDERS)]
+        for size in ADULTS
+    }
+    means = [Score("accuracy", ADULTS[size], f"{size}x{size}") for size in ADULTS]
+    return Benchmark(
+        partial(_evaluate, designs),
+        fingerprint([condition for orders in designs.values() for condition in orders]),
+        table=builtin_table(list(designs)),
+        references=[Reference(ModelDetails("Adults"), "human", means)],
+    )
+
+
+def generated_condition(size: int, order: int) -> Condition:
+    name = f"{size}x{size}, order {order}"
+    random = np.random.RandomState(derived_seed(name))
+    offered = np.zeros((PAIRS, TESTS, PAIRS))
+    for word, test in np.ndindex(PAIRS, TESTS):
+        foils = random.permutation(np.delete(np.arange(PAIRS), word))[:FOILS]
+        offered[word, test, [word, *foils]] = 1
+    return Condition(name, _trials(size, random), offered, np.full(PAIRS, ADULTS[size]))
+
+
+def _trials(size: int, random: np.random.RandomState) -> list[Trial]:
+    """A random order, among those in which no trial shows a pair twice."""
+    while True:
+        shown = random.permutation(np.repeat(np.arange(PAIRS), REPETITIONS))
+        rows = [tuple(row) for row in shown.reshape(-1, size).tolist()]
+        if all(len(set(row)) == size for row in rows):
+            return [(row, row) for row in rows]
+
+
+def _evaluate(designs: dict[str, list[Condition]], learner: Learner, seed: int) -> Outcome:
+    def mean(by_order: Sequence[Floats]) -> Floats:
+        return np.array([np.mean(by_order)])
+
+    human = {name: orders[0].human[:1] for name, orders in designs.items()}
+    model = {
+        name: mean([_accuracy(learner, condition, seed) for condition in orders])
+        for name, orders in designs.items()
+    }
+    scores = [Score("accuracy", model[name].item(), name, n=PAIRS * ORDERS) for name in designs]
+    return Outcome(
+        [squared_error("sse", human, model), *scores],
+        item_rows(human, model),
+        notes(profile_of(learner), fitted=False),
+    )
+
+
+def _accuracy(learner: Learner, condition: Condition, seed: int) -> Floats:
+    if not isinstance(learner, FittableLearner):
+        return plain_accuracy(learner, condition, seed)
+    defaults = {parameter.name: parameter.default for parameter in learner.parameters}
+    return SimulatedCondition(learner, condition, seed).sample(defaults, PEOPLE_PER_ORDER)

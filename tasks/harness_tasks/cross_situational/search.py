@@ -1,0 +1,83 @@
+"""Least squares over a learner's parameters, for any subset of the conditions."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.interpolate import RBFInterpolator
+from scipy.optimize import least_squares
+from scipy.stats import qmc
+
+from harness import FittableLearner, Settings
+from harness_tasks.cross_situational.choices import SimulatedCondition, profile_of
+from harness_tasks.cross_situational.conditions import Floats
+
+SURVEY_POINTS = 256
+SURVEY_PEOPLE = 32
+SMOOTHING = 0.003
+# A fit ends on a bound if it is within this share of the parameter's range.
+NEAR_BOUND = 0.001
+
+
+@dataclass(frozen=True)
+class Fit:
+    settings: Settings
+    on_bound: frozenset[str]
+
+
+class Search:
+    """Surveys the predictions at fixed points within the bounds, for all fits to share.
+
+    No answer of people's goes into the survey, so sharing it tells a fit nothing about the
+    conditions that it is not given.
+    """
+
+    def __init__(self, learner: FittableLearner, conditions: Mapping[str, SimulatedCondition]):
+        self._parameters = learner.parameters
+        self._conditions = conditions
+        sobol = qmc.Sobol(len(self._parameters), scramble=False)
+        self._points = sobol.random(SURVEY_POINTS) + 0.5 / SURVEY_POINTS
+        surveyed = [self._settings(point) for point in self._points]
+        self._survey = {
+            name: np.array(
+                [
+                    condition.sample(settings, SURVEY_PEOPLE, f"survey {place}")
+                    for place, settings in enumerate(surveyed)
+                ]
+            )
+            for name, condition in conditions.items()
+        }
+        # Noise would wreck the gradients, so a stochastic learner is fitted on a smooth surface
+        # through the survey. This gives each point's weight in that surface.
+        self._weights = (
+            RBFInterpolator(
+                self._points, np.eye(SURVEY_POINTS), kernel="cubic", smoothing=SMOOTHING
+            )
+            if profile_of(learner).stochastic
+            else None
+        )
+
+    def fit(self, human: Mapping[str, Floats]) -> Fit:
+        """The settings that best predict these conditions' accuracies."""
+        target = np.concatenate(list(human.values()))
+        survey = np.hstack([self._survey[name] for name in human])
+
+        def errors(point: Floats) -> Floats:
+            predicted: Floats
+            if self._weights is None:
+                settings = self._settings(point)
+                predicted = np.concatenate([self._conditions[n].accuracy(settings) for n in human])
+            else:
+                predicted = self._weights([point])[0] @ survey
+            return predicted - target
+
+        start = self._points[np.square(survey - target).sum(axis=1).argmin()]
+        best = least_squares(errors, start, bounds=(0, 1), ftol=1e-4).x
+        on_bound = np.minimum(best, 1 - best) < NEAR_BOUND
+        return Fit(
+            self._settings(best),
+            frozenset(p.name for p, on in zip(self._parameters, on_bound, strict=True) if on),
+        )
+
+    def _settings(self, point: Sequence[float] | Floats) -> Settings:
+        return {p.name: p.at(float(x)) for p, x in zip(self._parameters, point, strict=True)}
