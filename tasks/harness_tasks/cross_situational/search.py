@@ -13,8 +13,10 @@ from harness_tasks.cross_situational.choices import SimulatedCondition, profile_
 from harness_tasks.cross_situational.conditions import Floats
 
 SURVEY_POINTS = 256
-SURVEY_PEOPLE = 32
-SMOOTHING = 0.003
+SURVEY_PEOPLE = 64
+SMOOTHING = 0.001
+# Errors have local minima, so the search starts from several of the best surveyed points.
+STARTS = 3
 # A fit ends on a bound if it is within this share of the parameter's range.
 NEAR_BOUND = 0.001
 
@@ -71,8 +73,9 @@ class Search:
                 predicted = self._weights([point])[0] @ survey
             return predicted - target
 
-        start = self._points[np.square(survey - target).sum(axis=1).argmin()]
-        best = least_squares(errors, start, bounds=(0, 1), ftol=1e-4).x
+        starts = self._points[np.square(survey - target).sum(axis=1).argsort()[:STARTS]]
+        ends = [least_squares(errors, start, bounds=(0, 1), ftol=1e-4) for start in starts]
+        best = min(ends, key=lambda end: end.cost).x
         on_bound = np.minimum(best, 1 - best) < NEAR_BOUND
         return Fit(
             self._settings(best),

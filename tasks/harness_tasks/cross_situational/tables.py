@@ -19,7 +19,8 @@ adults took in 44 conditions, collected by Kachergis & Frank, whose rows are the
 - **SSE** sets the rank, and **lower is more human-like**. It is the squared difference between the
   learner's accuracy and the adults', summed over 726 words. A learner that declares parameters is
   fitted on four fifths of the conditions and scored on the rest, in turn. Any other is scored as
-  it is. The adults' sampling noise alone gives about 4.65.
+  it is, over five seeds if it is stochastic, so its own noise counts against it. The adults'
+  sampling noise alone gives about 4.65.
 - **r** is the correlation over the same words.
 - **SSE range** is the lowest / the highest of five ways to deal the conditions into folds. The
   published rows had other folds.

@@ -4,9 +4,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import partial
 
-from harness import Learned, Parameter, People, Profile, Settings, Simulation, Situation
+from harness import (
+    HarnessError,
+    Learned,
+    Parameter,
+    People,
+    Profile,
+    Settings,
+    Simulation,
+    Situation,
+)
 from harness_plugins.learners.indexed import Floats, IndexedCorpus
 
+# benchmarks/tuning_incremental.py chooses the defaults and thresholds on these corpora.
 TUNED_ON = ("builtin", "simulator")
 
 
@@ -19,6 +29,8 @@ class IncrementalLearner(ABC):
 
     def __init__(self, threshold: float | None = None, **settings: float) -> None:
         self.settings = {parameter.name: parameter.default for parameter in self.parameters}
+        if unknown := settings.keys() - self.settings.keys():
+            raise HarnessError(f"the learner has no parameter {min(unknown)}")
         self.settings |= settings
         if threshold is not None:
             self.threshold = threshold

@@ -7,7 +7,7 @@ from numba import njit
 
 from harness import Parameter, People, Profile, Settings
 from harness_plugins.learners.incremental.base import TUNED_ON, IncrementalLearner
-from harness_plugins.learners.indexed import Floats, IndexedCorpus, Ints
+from harness_plugins.learners.indexed import Floats, IndexedCorpus, Ints, normalised
 
 START = 0.01
 # Decay is applied by making later additions larger. At this size, everything is scaled back down,
@@ -16,15 +16,19 @@ _RESCALE_AT = 1e50
 _FLOOR = 1e-200
 
 
-class FamiliarityUncertainty(IncrementalLearner):
-    """Scores are associations. The parameters are the paper's χ, λ (for nats) and α."""
-
-    parameters = (
-        Parameter("attention", 0.1, 1e-3, 100, log=True),
-        Parameter("uncertainty", 1, 0, 40),
-        Parameter("retention", 1, 0.7, 1),
+def _parameters(uncertainty: float, decay: float) -> tuple[Parameter, ...]:
+    return (
+        Parameter("attention", 1, 0.01, 3, log=True),
+        Parameter("uncertainty", uncertainty, 0, 40),
+        Parameter("decay", decay, 1e-4, 0.3, log=True),
     )
-    threshold = 0.5
+
+
+class FamiliarityUncertainty(IncrementalLearner):
+    """Scores are associations. The parameters are the paper's χ, λ (for nats) and 1 − α."""
+
+    parameters = _parameters(uncertainty=0, decay=0.003)
+    threshold = 0.2
 
     def train(self, corpus: IndexedCorpus, settings: Settings, count: int, seed: int) -> People:
         sampling = self.profile.stochastic
@@ -37,21 +41,22 @@ class FamiliarityUncertainty(IncrementalLearner):
             weights,
             float(settings["attention"]),
             float(settings["uncertainty"]),
-            float(settings["retention"]),
+            1.0 - settings["decay"],
             sampling,
             seed,
         )
         return People(associations)
 
     def confidence(self, scores: Floats) -> Floats:
-        """A pair's share of its object's associations."""
-        shares: Floats = scores / scores.sum(axis=0)
+        """The geometric mean of a pair's share of its word's associations and of its object's."""
+        shares: Floats = np.sqrt(normalised(scores, 0) * normalised(scores, 1))
         return shares
 
 
 class Sampling(FamiliarityUncertainty):
     """Each word draws one object, and only the drawn pairs share the attention."""
 
+    parameters = _parameters(uncertainty=1, decay=0)
     profile = Profile(tuned_on=TUNED_ON, stochastic=True)
 
 

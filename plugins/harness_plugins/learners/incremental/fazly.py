@@ -12,16 +12,18 @@ class Fazly(IncrementalLearner):
     """Scores are p(object | word). `smoothing` is the paper's λ, and `meanings` its β."""
 
     parameters = (
-        Parameter("smoothing", 1e-5, 1e-6, 10, log=True),
-        Parameter("meanings", 8500, 1, 1e7, log=True),
+        Parameter("smoothing", 0.01, 1e-6, 10, log=True),
+        Parameter("meanings", 100, 1, 1e7, log=True),
     )
-    threshold = 0.7
+    threshold = 0.5
 
     def train(self, corpus: IndexedCorpus, settings: Settings, count: int, seed: int) -> People:
-        sums = np.full(corpus.shape, float(settings["smoothing"]))
+        word_count, object_count = corpus.shape
+        # The last row is a silent word in every utterance, which takes the objects that go unnamed.
+        sums = np.full((word_count + 1, object_count), float(settings["smoothing"]))
         totals = np.full(len(sums), float(settings["smoothing"] * settings["meanings"]))
         _align(*corpus.heard, *corpus.seen, sums, totals, np.empty(len(sums)))
-        return People((sums / totals[:, None])[None])
+        return People((sums / totals[:, None])[None, :-1])
 
 
 @njit(cache=True)
@@ -35,7 +37,8 @@ def _align(
     earlier_totals: Floats,
 ) -> None:
     for trial in range(len(word_starts) - 1):
-        words = heard[word_starts[trial] : word_starts[trial + 1]]
+        words = list(heard[word_starts[trial] : word_starts[trial + 1]])
+        words.append(len(sums) - 1)
         # All of a situation's alignments follow what was known before it.
         for word in words:
             earlier_totals[word] = totals[word]

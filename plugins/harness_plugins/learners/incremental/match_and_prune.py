@@ -19,21 +19,22 @@ class MatchAndPrune(IncrementalLearner):
     """
 
     parameters = (
-        Parameter("rate", 1, 0.01, 100, log=True),
-        Parameter("pruning", 0.1, 0, 1),
-        Parameter("sharpness", 1, 0.3, 20, log=True),
+        Parameter("rate", 3, 0.01, 100, log=True),
+        Parameter("pruning", 0.3, 0, 1),
+        Parameter("sharpness", 8, 0.3, 20, log=True),
+        Parameter("curiosity", 0, 0.1, 20, log=True),
         Parameter("lapse", 0, 0, 1),
     )
-    threshold = 0.5
+    threshold = 0.2
     # Its structure was chosen by its fit to that task's adults.
     profile = Profile(tuned_on=(*TUNED_ON, "cross-situational"))
 
     def train(self, corpus: IndexedCorpus, settings: Settings, count: int, seed: int) -> People:
         # The second person is the one who guesses.
         scores = np.zeros((2, *corpus.shape))
-        rate, pruning, sharpness = (float(settings[n]) for n in ("rate", "pruning", "sharpness"))
-        _study(*corpus.heard, *corpus.seen, scores[0], rate, pruning, sharpness)
-        pulls = (1 + scores[0]) ** sharpness
+        at_study = (float(settings[n]) for n in ("rate", "pruning", "sharpness", "curiosity"))
+        _study(*corpus.heard, *corpus.seen, scores[0], *at_study)
+        pulls = (1 + scores[0]) ** settings["sharpness"]
         scores[0] = pulls / pulls.sum(axis=0)
         return People(scores, (1 - settings["lapse"], settings["lapse"]))
 
@@ -48,8 +49,10 @@ def _study(
     rate: float,
     pruning: float,
     sharpness: float,
+    curiosity: float,
 ) -> None:
     matches = np.empty(associations.shape)
+    attention = np.empty(associations.shape[0])
     kept = np.empty(associations.shape[1])
     for trial in range(len(word_starts) - 1):
         words = heard[word_starts[trial] : word_starts[trial + 1]]
@@ -67,11 +70,17 @@ def _study(
                 for word in words:
                     matches[word, shown] /= max(claims, 1.0)
             _share_words(matches, words, objects)
+        # Attention goes to the words about which least is known.
+        demand = 0.0
         for word in words:
+            attention[word] = (1 + associations[word].sum()) ** -curiosity
+            demand += attention[word]
+        for word in words:
+            gain = rate * len(words) / len(objects) * attention[word] / demand
             kept.fill(1 - pruning)
             for shown in objects:
                 kept[shown] = 1
-                associations[word, shown] += rate * matches[word, shown] / len(objects)
+                associations[word, shown] += gain * matches[word, shown]
             for other in range(len(kept)):
                 associations[word, other] *= kept[other]
 

@@ -15,8 +15,8 @@ class ProposeButVerify(IncrementalLearner):
     gap from there to certainty.
     """
 
-    parameters = (Parameter("recall", 0.5, 0, 1), Parameter("boost", 0.5, 0, 1))
-    threshold = 1
+    parameters = (Parameter("recall", 1, 0, 1), Parameter("boost", 0.5, 0, 1))
+    threshold = 2
     profile = Profile(tuned_on=TUNED_ON, stochastic=True)
 
     def train(self, corpus: IndexedCorpus, settings: Settings, count: int, seed: int) -> People:

@@ -9,19 +9,22 @@ from harness_plugins.learners.indexed import Floats, IndexedCorpus, Ints
 
 
 class Pursuit(IncrementalLearner):
-    """Scores are the smoothed p(object | word). The parameters are the paper's γ and λ."""
+    """Scores are the smoothed p(object | word). `rate` is the paper's γ.
+
+    `smoothing` is its λ / γ. At low rates only that ratio matters, so λ itself can't be fitted.
+    """
 
     parameters = (
-        Parameter("rate", 0.02, 1e-3, 1, log=True),
-        Parameter("smoothing", 0.001, 1e-6, 1, log=True),
+        Parameter("rate", 0.02, 1e-6, 1),
+        Parameter("smoothing", 0.05, 1e-3, 10, log=True),
     )
-    threshold = 0.79
+    threshold = 0.65
     profile = Profile(tuned_on=TUNED_ON, stochastic=True)
 
     def train(self, corpus: IndexedCorpus, settings: Settings, count: int, seed: int) -> People:
         scores = np.zeros((count, *corpus.shape))
         _pursue(*corpus.heard, *corpus.seen, scores, float(settings["rate"]), seed)
-        scores += settings["smoothing"]
+        scores += settings["smoothing"] * settings["rate"]
         scores /= scores.sum(axis=2, keepdims=True)
         return People(scores)
 
