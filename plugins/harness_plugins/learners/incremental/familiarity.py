@@ -20,7 +20,7 @@ def _parameters(uncertainty: float, decay: float) -> tuple[Parameter, ...]:
     return (
         Parameter("attention", 1, 0.01, 3, log=True),
         Parameter("uncertainty", uncertainty, 0, 40),
-        Parameter("decay", decay, 1e-4, 0.3, log=True),
+        Parameter("decay", decay, 0, 0.1),
     )
 
 
