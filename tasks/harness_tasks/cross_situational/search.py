@@ -12,7 +12,9 @@ from harness import FittableLearner, Settings
 from harness_tasks.cross_situational.choices import SimulatedCondition, profile_of
 from harness_tasks.cross_situational.conditions import Floats
 
-SURVEY_POINTS = 256
+SURVEY_POINTS = 2048
+# A stochastic learner gets fewer points, with this many people at each.
+STOCHASTIC_POINTS = 256
 SURVEY_PEOPLE = 64
 SMOOTHING = 0.001
 # Errors have local minima, so the search starts from several of the best surveyed points.
@@ -38,7 +40,9 @@ class Search:
         self._parameters = learner.parameters
         self._conditions = conditions
         sobol = qmc.Sobol(len(self._parameters), scramble=False)
-        self._points = sobol.random(SURVEY_POINTS) + 0.5 / SURVEY_POINTS
+        stochastic = profile_of(learner).stochastic
+        count = STOCHASTIC_POINTS if stochastic else SURVEY_POINTS
+        self._points = sobol.random(count) + 0.5 / count
         surveyed = [self._settings(point) for point in self._points]
         self._survey = {
             name: np.array(
@@ -52,10 +56,8 @@ class Search:
         # Noise would wreck the gradients, so a stochastic learner is fitted on a smooth surface
         # through the survey. This gives each point's weight in that surface.
         self._weights = (
-            RBFInterpolator(
-                self._points, np.eye(SURVEY_POINTS), kernel="cubic", smoothing=SMOOTHING
-            )
-            if profile_of(learner).stochastic
+            RBFInterpolator(self._points, np.eye(count), kernel="cubic", smoothing=SMOOTHING)
+            if stochastic
             else None
         )
 
