@@ -196,6 +196,13 @@ def test_builtin_reaches_the_leaderboard_with_no_download():
     assert "0.89 | 0.76 | 0.53" in page()
 
 
+def test_a_learner_with_a_further_protocol_is_scored():
+    run = harness.run(
+        models="intentional", tasks="cross-situational", data="builtin", out="results"
+    )
+    assert "intentional" in set(run.scores["model"])
+
+
 def test_the_download_equals_the_tidy_copy(mirror, reference):
     def numbers(text):
         return tuple(int(number) - 1 for number in text.split())

@@ -124,7 +124,7 @@ def test_match_and_prune_leaves_a_named_object_to_its_word():
     a, b = 220 / 679, 220 / 373
     learner = MatchAndPrune(rate=2, pruning=0, sharpness=1, curiosity=0)
     scores = learner.learn(corpus(("a", 0), ("ab", 0, 1)), 0).scores
-    assert scores["b", 1] == pytest.approx((1 + 2 * b) / (2 + 2 * a + 2 * b))
+    assert scores["b", 1] == pytest.approx((1 + b) / (2 + a + b))
 
 
 @every_learner

@@ -1,6 +1,6 @@
 """Cross-situational word learning: learners take people's trials, and predict their accuracy."""
 
-from harness import Benchmark, Learner, Task, hookimpl
+from harness import Benchmark, FittableLearner, Learner, ProbabilisticLearner, Task, hookimpl
 
 NAME = "cross-situational"
 # Raise it with any change that can move a score: older results then leave the tables.
@@ -25,7 +25,7 @@ def harness_tasks() -> list[Task]:
             "Given the trials that people took, does a learner learn the words that they did?",
             _prepare,
             data=("builtin", "study"),
-            accepts=(Learner,),
+            accepts=(Learner, FittableLearner, ProbabilisticLearner),
             version=VERSION,
         )
     ]

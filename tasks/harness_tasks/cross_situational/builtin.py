@@ -71,8 +71,10 @@ def _evaluate(designs: dict[str, list[Condition]], learner: Learner, seed: int) 
         for name, orders in designs.items()
     }
     scores = [Score("accuracy", model[name].item(), name, n=PAIRS * ORDERS) for name in designs]
+    # Three designs are too few to resample: any interval or rank range would be far too narrow.
+    error = Score("sse", squared_error("sse", human, model).value, n=len(designs))
     return Outcome(
-        [squared_error("sse", human, model), *scores],
+        [error, *scores],
         item_rows(human, model),
         notes(profile_of(learner), fitted=False),
     )

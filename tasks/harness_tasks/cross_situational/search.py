@@ -67,13 +67,13 @@ class Search:
         survey = np.hstack([self._survey[name] for name in human])
 
         def errors(point: Floats) -> Floats:
-            predicted: Floats
             if self._weights is None:
                 settings = self._settings(point)
                 predicted = np.concatenate([self._conditions[n].accuracy(settings) for n in human])
             else:
                 predicted = self._weights([point])[0] @ survey
-            return predicted - target
+            differences: Floats = predicted - target
+            return differences
 
         starts = self._points[np.square(survey - target).sum(axis=1).argsort()[:STARTS]]
         ends = [least_squares(errors, start, bounds=(0, 1), ftol=1e-4) for start in starts]
