@@ -14,6 +14,7 @@ from harness.encoders import (
     Vectors,
 )
 from harness.errors import HarnessError, UnavailableError, UsageError
+from harness.fitting import FittableLearner, Parameter, People, Settings, Simulation
 from harness.hooks import hookimpl
 from harness.learners import (
     PRETRAINED_VECTORS,
@@ -56,6 +57,7 @@ __all__ = [
     "Comparison",
     "Encoder",
     "Findings",
+    "FittableLearner",
     "HarnessError",
     "HubWeights",
     "ItemList",
@@ -71,6 +73,8 @@ __all__ = [
     "Outcome",
     "OwnData",
     "Pair",
+    "Parameter",
+    "People",
     "Plot",
     "ProbabilisticLearner",
     "Profile",
@@ -82,7 +86,9 @@ __all__ = [
     "Score",
     "ScoreKey",
     "ScoringProtocol",
+    "Settings",
     "Sheet",
+    "Simulation",
     "Situation",
     "Subject",
     "Table",

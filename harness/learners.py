@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol, TypeAlias, runtime_checkable
+from typing import ClassVar, Protocol, TypeAlias, runtime_checkable
 
 from harness.errors import HarnessError
 
@@ -63,6 +63,17 @@ class Profile:
     uses: tuple[str, ...] = ()
     stochastic: bool = False
     gold_tuned: Mapping[str, Learner] = field(default_factory=dict)
+
+    # The text columns that keep unlike rows from being taken for like ones.
+    HEADINGS: ClassVar = ("Uses", "Developed on")
+
+    @classmethod
+    def of(cls, learner: Learner) -> "Profile":
+        return getattr(learner, "profile", cls())
+
+    @property
+    def notes(self) -> dict[str, str]:
+        return dict(zip(self.HEADINGS, map(", ".join, (self.uses, self.tuned_on)), strict=True))
 
 
 @runtime_checkable

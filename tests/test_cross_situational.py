@@ -238,4 +238,4 @@ def test_match_and_prune_beats_the_published_best_as_a_development_score(mirror)
     errors = [(item["human"] - item["model"]) ** 2 for item in outcome.items]
     assert sum(errors) == pytest.approx(scores["cv_sse"])
     assert {score.protocol for score in outcome.scores} == {"development"}
-    assert outcome.notes["Tuned on"] == "other folds, cross-situational"
+    assert outcome.notes["Developed on"] == "other folds, cross-situational"

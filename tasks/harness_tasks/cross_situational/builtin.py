@@ -5,9 +5,18 @@ from functools import partial
 
 import numpy as np
 
-from harness import Benchmark, FittableLearner, Learner, ModelDetails, Outcome, Reference, Score
+from harness import (
+    Benchmark,
+    FittableLearner,
+    Learner,
+    ModelDetails,
+    Outcome,
+    Profile,
+    Reference,
+    Score,
+)
 from harness_tasks.cross_situational.agreement import item_rows, squared_error
-from harness_tasks.cross_situational.choices import SimulatedCondition, plain_accuracy, profile_of
+from harness_tasks.cross_situational.choices import SimulatedCondition, plain_accuracy
 from harness_tasks.cross_situational.conditions import (
     Condition,
     Floats,
@@ -76,7 +85,7 @@ def _evaluate(designs: dict[str, list[Condition]], learner: Learner, seed: int) 
     return Outcome(
         [error, *scores],
         item_rows(human, model),
-        notes(profile_of(learner), fitted=False),
+        notes(Profile.of(learner), fitted=False),
     )
 
 

@@ -14,10 +14,6 @@ BATCH = 250
 STANDARD_ERROR = 0.006
 
 
-def profile_of(learner: Learner) -> Profile:
-    return getattr(learner, "profile", Profile())
-
-
 def correct_choices(scores: Floats, offered: Floats) -> Floats:
     """By person and word. Choice is proportional to the scores, or a guess if all are 0."""
     totals = scores.transpose(1, 0, 2) @ offered.transpose(0, 2, 1)
@@ -30,7 +26,7 @@ def correct_choices(scores: Floats, offered: Floats) -> Floats:
 def plain_accuracy(learner: Learner, condition: Condition, seed: int) -> Floats:
     """By word, through `learn`."""
     people = []
-    for person in range(PLAIN_SEEDS if profile_of(learner).stochastic else 1):
+    for person in range(PLAIN_SEEDS if Profile.of(learner).stochastic else 1):
         own_seed = derived_seed(seed, condition.name, person)
         shown = disguise(condition, own_seed)
         scores = learner.learn(shown.situations, own_seed).scores
@@ -48,7 +44,7 @@ class SimulatedCondition:
         self._rows = _places(shown.words, self._simulation.words)
         self._columns = _places(shown.objects, self._simulation.objects)
         self._offered = condition.offered
-        self._stochastic = profile_of(learner).stochastic
+        self._stochastic = Profile.of(learner).stochastic
         self._seed = derived_seed(seed, condition.name)
 
     def sample(self, settings: Settings, count: int, draw: str = "") -> Floats:

@@ -8,8 +8,8 @@ from scipy.interpolate import RBFInterpolator
 from scipy.optimize import least_squares
 from scipy.stats import qmc
 
-from harness import FittableLearner, Settings
-from harness_tasks.cross_situational.choices import SimulatedCondition, profile_of
+from harness import FittableLearner, Profile, Settings
+from harness_tasks.cross_situational.choices import SimulatedCondition
 from harness_tasks.cross_situational.conditions import Floats
 
 SURVEY_POINTS = 2048
@@ -40,7 +40,7 @@ class Search:
         self._parameters = learner.parameters
         self._conditions = conditions
         sobol = qmc.Sobol(len(self._parameters), scramble=False)
-        stochastic = profile_of(learner).stochastic
+        stochastic = Profile.of(learner).stochastic
         count = STOCHASTIC_POINTS if stochastic else SURVEY_POINTS
         self._points = sobol.random(count) + 0.5 / count
         surveyed = [self._settings(point) for point in self._points]

@@ -5,10 +5,9 @@ from dataclasses import replace
 from functools import partial
 from statistics import fmean
 
-from harness import Benchmark, Learner, ModelDetails, Outcome, Reference, Score
+from harness import Benchmark, Learner, ModelDetails, Outcome, Profile, Reference, Score
 from harness_tasks.cross_situational import NAME
 from harness_tasks.cross_situational.agreement import correlation, item_rows, squared_error
-from harness_tasks.cross_situational.choices import profile_of
 from harness_tasks.cross_situational.conditions import Condition, fingerprint
 from harness_tasks.cross_situational.cross_validation import predict
 from harness_tasks.cross_situational.search import Fit
@@ -65,7 +64,7 @@ def _evaluate(
         ),
         *_parameter_scores(predictions.fits),
     ]
-    profile = profile_of(learner)
+    profile = Profile.of(learner)
     if NAME in profile.tuned_on:
         scores = [replace(score, protocol="development") for score in scores]
     return Outcome(scores, item_rows(human, first), notes(profile, fitted=bool(predictions.fits)))

@@ -1,11 +1,11 @@
 """The task's two tables, their captions and their notes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from harness import Column, ItemPlot, Profile, ScoreKey, Table
 from harness_tasks.cross_situational import NAME
 
-_USES, _TUNED_ON = "Uses", "Tuned on"
 _PLOT = ItemPlot("human", "model", "Adults' accuracy", "The learner's accuracy")
 
 _METHOD = """\
@@ -44,7 +44,7 @@ def notes(profile: Profile, fitted: bool) -> dict[str, str]:
     # A fit replaces the default settings, but not a design that was chosen on these data.
     kept = [corpus for corpus in profile.tuned_on if not fitted or corpus == NAME]
     tuned_on = ["other folds", *kept] if fitted else kept
-    return {_USES: ", ".join(profile.uses), _TUNED_ON: ", ".join(tuned_on)}
+    return replace(profile, tuned_on=tuple(tuned_on)).notes
 
 
 def study_table(children: Sequence[str]) -> Table:
@@ -61,7 +61,8 @@ def study_table(children: Sequence[str]) -> Table:
         rank_by=Column("SSE", (ScoreKey(NAME, "cv_sse"),), digits=2),
         lower_is_better=True,
         legend="SSE: cross-validated squared error over 726 words. Lower is more human-like.",
-        notes=(_USES, _TUNED_ON),
+        notes=Profile.HEADINGS,
+        order=25,
         item_plot=_PLOT,
     )
 
@@ -74,7 +75,8 @@ def builtin_table(designs: Sequence[str]) -> Table:
         rank_by=Column("SSE", (ScoreKey(NAME, "sse"),), digits=3),
         lower_is_better=True,
         legend="Accuracy in a four-way choice, with default settings. Chance is 0.25.",
-        notes=(_USES, _TUNED_ON),
+        notes=Profile.HEADINGS,
+        order=25,
         item_plot=_PLOT,
     )
 

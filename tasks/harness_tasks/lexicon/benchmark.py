@@ -3,11 +3,9 @@
 from collections.abc import Collection, Iterator, Sequence
 from statistics import fmean
 
-from harness import Benchmark, Encoder, Learner, Outcome, Score, ScoringProtocol
+from harness import Benchmark, Encoder, Learner, Outcome, Profile, Score, ScoringProtocol
 from harness_tasks.lexicon.blinding import (
     BlindCorpus,
-    notes_on,
-    profile_of,
     seeds_for,
     settings_on,
 )
@@ -28,7 +26,7 @@ def build_benchmark(task: str, corpus: Corpus) -> Benchmark:
             if log_scores:
                 scores.append(Score("log_score", fmean(log_scores), protocol=protocol))
             items += _items(corpus, lexicons[0], protocol)
-        return Outcome(scores, items, notes_on(learner))
+        return Outcome(scores, items, Profile.of(learner).notes)
 
     uses = word_uses([utterance.words for utterance in corpus.utterances])
     return Benchmark(
@@ -44,7 +42,7 @@ def _lexicons(
     learner: Learner, corpus: Corpus, seed: int
 ) -> Iterator[tuple[ScoringProtocol, Sequence[Collection[NamedPair]], list[float]]]:
     """Under each protocol, the lexicon of each seed, and any log scores."""
-    blind, profile = BlindCorpus(corpus, seed), profile_of(learner)
+    blind, profile = BlindCorpus(corpus, seed), Profile.of(learner)
     situations = blind.situations(profile)
     for protocol, own in settings_on(learner, corpus.name):
         runs = [own.learn(situations, each) for each in seeds_for(profile, seed)]

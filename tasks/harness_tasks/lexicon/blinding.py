@@ -9,8 +9,6 @@ from harness_tasks.lexicon.corpus import Corpus, NamedPair
 
 # For a stochastic learner.
 SEEDS = 5
-# The text columns that keep unlike rows from being taken for like ones.
-NOTES = ("Uses", "Developed on")
 
 
 class BlindCorpus:
@@ -45,22 +43,13 @@ class BlindCorpus:
         return found
 
 
-def profile_of(learner: Learner) -> Profile:
-    return getattr(learner, "profile", Profile())
-
-
 def seeds_for(profile: Profile, seed: int) -> range:
     return range(seed, seed + (SEEDS if profile.stochastic else 1))
 
 
 def settings_on(learner: Learner, corpus: str) -> Iterator[tuple[ScoringProtocol, Learner]]:
     """The learner as it is, and then with any published settings for that corpus."""
-    profile = profile_of(learner)
+    profile = Profile.of(learner)
     yield "development" if corpus in profile.tuned_on else "blind", learner
     if corpus in profile.gold_tuned:
         yield "gold-tuned", profile.gold_tuned[corpus]
-
-
-def notes_on(learner: Learner) -> dict[str, str]:
-    profile = profile_of(learner)
-    return dict(zip(NOTES, map(", ".join, (profile.uses, profile.tuned_on)), strict=True))

@@ -10,6 +10,7 @@ from harness import (
     Learner,
     ModelDetails,
     Outcome,
+    Profile,
     Ratio,
     Reference,
     Score,
@@ -19,10 +20,7 @@ from harness import (
     with_interval,
 )
 from harness_tasks.lexicon.blinding import (
-    NOTES,
     BlindCorpus,
-    notes_on,
-    profile_of,
     settings_on,
 )
 from harness_tasks.lexicon.corpus import Corpus, Utterance
@@ -52,7 +50,7 @@ _TABLE = Table(
     (_column("One trial", "one_trial_pct"),),
     rank_by=_column("New object", "new_object_pct"),
     legend="Percentages of trials; 50 is no preference.",
-    notes=(CHOICE, *NOTES),
+    notes=(CHOICE, *Profile.HEADINGS),
     order=30,
 )
 
@@ -67,7 +65,7 @@ def build_benchmark(corpus: Corpus) -> Benchmark:
         }
         scores = [score for p, trials in by_protocol.items() for score in _scores(trials, p)]
         items = [trial for trials in by_protocol.values() for trial in trials]
-        return Outcome(scores, items, {CHOICE: _preference(scores[0]), **notes_on(learner)})
+        return Outcome(scores, items, {CHOICE: _preference(scores[0]), **Profile.of(learner).notes})
 
     children = Reference(ModelDetails("Children"), "human", [])
     return Benchmark(evaluate, corpus.fingerprint, table=_TABLE, references=[children])
@@ -79,7 +77,7 @@ def _trials(learner: Learner, corpus: Corpus, seed: int, protocol: str) -> Itera
     new = _unused("dax", set(labels))
     last = Utterance((word,), (new,), recording="new word")
     blind = BlindCorpus(replace(corpus, utterances=[*corpus.utterances, last]), seed)
-    *before, trial = blind.situations(profile_of(learner))
+    *before, trial = blind.situations(Profile.of(learner))
     for place, label in enumerate(labels):
         # The sides alternate, and each trial has its own seed, as each would its own child.
         shown = (blind.ids[new], blind.ids[label])

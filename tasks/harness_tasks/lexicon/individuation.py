@@ -12,6 +12,7 @@ from harness import (
     ModelDetails,
     Outcome,
     ProbabilisticLearner,
+    Profile,
     Reference,
     Score,
     ScoreKey,
@@ -19,7 +20,7 @@ from harness import (
     Situation,
     Table,
 )
-from harness_tasks.lexicon.blinding import NOTES, notes_on, settings_on
+from harness_tasks.lexicon.blinding import settings_on
 
 TASK = "object-individuation"
 CORPUS = "xu-2002"
@@ -51,7 +52,7 @@ _TABLE = Table(
     _CAPTION,
     (*_columns("Looking", "looking_seconds", 1), *_columns("Surprisal", "surprisal", 3)),
     legend="Pairs: one object / two objects revealed.",
-    notes=NOTES,
+    notes=Profile.HEADINGS,
     order=40,
 )
 
@@ -69,7 +70,7 @@ def _evaluate(learner: ProbabilisticLearner, seed: int) -> Outcome:
         if not isinstance(own, ProbabilisticLearner):
             raise HarnessError(f"its settings for {CORPUS} give a corpus no probability")
         scores += _surprisals(own, protocol)
-    return Outcome(scores, notes=notes_on(learner))
+    return Outcome(scores, notes=Profile.of(learner).notes)
 
 
 def _surprisals(learner: ProbabilisticLearner, protocol: ScoringProtocol) -> Iterator[Score]:

@@ -1,7 +1,7 @@
 """The lexicon tables and their captions."""
 
-from harness import Column, ItemList, Plot, ScoreKey, Table
-from harness_tasks.lexicon.blinding import NOTES, SEEDS
+from harness import Column, ItemList, Plot, Profile, ScoreKey, Table
+from harness_tasks.lexicon.blinding import SEEDS
 from harness_tasks.lexicon.corpus import Corpus
 
 _ROLLINS = """\
@@ -67,7 +67,7 @@ def lexicon_table(task: str, corpus: Corpus) -> Table:
         tuple(columns),
         rank_by=ranking,
         legend="P/R: precision and recall.",
-        notes=NOTES,
+        notes=Profile.HEADINGS,
         plot=next(iter(plots), None),
         item_list=ItemList("What each model learned", "verdict", "item"),
         curve=ranking,
