@@ -21,6 +21,7 @@ class Display:
         self._console = Console(stderr=True)
         self._quiet = quiet
         self._warned: set[str] = set()
+        self._bars: Progress | None = None
 
     def say(self, message: str) -> None:
         if not self._quiet:
@@ -33,18 +34,25 @@ class Display:
 
     @contextmanager
     def progress(self, label: str) -> Iterator[Callable[[float], None]]:
-        """A bar with the time left. The callback takes the share done."""
-        with Progress(
+        """A bar with the time left. The callback takes the share done. Bars may overlap in time."""
+        bars = self._bars = self._bars or Progress(
             TextColumn("{task.description}", markup=False),
             BarColumn(),
             TaskProgressColumn(),
             TimeRemainingColumn(elapsed_when_finished=True),
             console=self._console,
             disable=self._quiet,
-        ) as progress:
-            bar = progress.add_task(printable(label), total=1)
-            yield lambda share: progress.update(bar, completed=share)
-            progress.update(bar, completed=1)
+        )
+        bars.start()
+        bar = bars.add_task(printable(label), total=1)
+        try:
+            yield lambda share: bars.update(bar, completed=share)
+        finally:
+            if len(bars.tasks) > 1:
+                bars.remove_task(bar)
+            else:
+                bars.stop()
+                self._bars = None
 
     def _print(self, message: str, style: str) -> None:
         self._console.print(Text(printable(message), style), soft_wrap=True)

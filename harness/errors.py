@@ -1,5 +1,7 @@
 """Errors whose message is written for the user."""
 
+from numbers import Integral
+
 
 class HarnessError(Exception):
     """A job can't give a trustworthy result. It fails, and the other jobs go on."""
@@ -19,8 +21,21 @@ class DamagedDownloadError(UnavailableError):
         )
 
 
+class DiskFullError(UnavailableError):
+    """A file could not be written. What it was to replace is untouched."""
+
+
+class NotApplicableError(HarnessError):
+    """A model or a task can't take what was asked. That is neither a failure nor a zero."""
+
+
 class UsageError(HarnessError):
     """A wrong call or bad input. Nothing runs, and the command exits with status 2."""
+
+
+def require_count(option: str, count: int | None) -> None:
+    if count is not None and (not isinstance(count, Integral) or count < 1):
+        raise UsageError(f"{option} takes a whole number of 1 or more, not {count!r}.")
 
 
 def cause_of(error: BaseException) -> str:

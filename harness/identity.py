@@ -1,9 +1,9 @@
 """Everything that could change a result. Equal identities are the only ground for reuse."""
 
 import secrets
-import sys
 from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib import import_module
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Self
@@ -91,25 +91,36 @@ class Identities:
     def _of_code(self, plugin: Plugin | None) -> CodeIdentity | None:
         if plugin is None:
             return None
-        package = plugin.module.partition(".")[0]
+        package = package_of(plugin)
         if package not in self._sources:
-            module = sys.modules[package]
-            paths = getattr(module, "__path__", [module.__file__])
-            source = "+".join(fingerprint_files(Path(str(path))) for path in paths)
-            # After an edit, a long-lived process may be running either the old code or the new.
-            unedited = _source_at_first_run.setdefault(package, source) == source
-            self._sources[package] = source if unedited else _never_again()
+            self._sources[package] = source_of(package) or _never_again()
         return CodeIdentity(plugin.distribution, plugin.version, self._sources[package])
 
     @cached_property
     def _libraries(self) -> dict[str, str]:
-        versions = {}
-        for name in _NUMERIC_LIBRARIES:
-            try:
-                versions[name] = version(name)
-            except PackageNotFoundError:
-                continue
-        return versions
+        return {name: found for name in _NUMERIC_LIBRARIES if (found := version_of(name))}
+
+
+def package_of(plugin: Plugin) -> str:
+    return plugin.module.partition(".")[0]
+
+
+def source_of(package: str) -> str | None:
+    """A hash of a package's files, or None if they were edited since this process first asked.
+
+    A long-lived process may then be running either the old code or the new.
+    """
+    module = import_module(package)
+    paths = getattr(module, "__path__", [module.__file__])
+    source = "+".join(fingerprint_files(Path(str(path))) for path in paths)
+    return source if _source_at_first_run.setdefault(package, source) == source else None
+
+
+def version_of(distribution: str) -> str | None:
+    try:
+        return version(distribution)
+    except PackageNotFoundError:
+        return None
 
 
 def _never_again() -> str:

@@ -10,6 +10,8 @@ from rich.filesize import decimal
 
 from harness.errors import HarnessError, UnavailableError
 from harness.models import Checkpoint, LoadContext, Model
+from harness.scratch import scratch_folder
+from harness.sources.local import fingerprint_files
 from harness.sources.remote import cache_folder
 
 
@@ -20,14 +22,37 @@ def weights_folder(checkpoint: Checkpoint | None, keep: bool = True) -> Iterator
     if checkpoint is None:
         with TemporaryDirectory() as empty:
             yield Path(empty)
+    elif shortage := disk_shortage(checkpoint, keep):
+        raise UnavailableError(shortage)
     elif keep or checkpoint.cache is None:
-        _require_space(checkpoint.cache, checkpoint.missing_bytes)
         yield checkpoint.fetch(None)
     else:
-        _require_space(cache_folder(), checkpoint.missing_bytes)
-        cache_folder().mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix="scratch-", dir=cache_folder()) as scratch:
-            yield checkpoint.fetch(Path(scratch))
+        with scratch_folder() as scratch:
+            yield checkpoint.fetch(scratch)
+
+
+@contextmanager
+def same_weights_folder(model: Model, fingerprint: str | None, keep: bool) -> Iterator[Path]:
+    """On another machine, the very files that the run identified."""
+    try:
+        checkpoint = model.weights.locate() if model.weights else None
+    except UnavailableError as error:
+        raise UnavailableError(f"weights are not sent to a worker, and there {error}") from error
+    with weights_folder(checkpoint, keep) as folder:
+        if checkpoint and (checkpoint.fingerprint or fingerprint_files(folder)) != fingerprint:
+            raise UnavailableError("the worker's copy of its weights differs from this machine's")
+        yield folder
+
+
+def disk_shortage(checkpoint: Checkpoint | None, keep: bool) -> str | None:
+    if checkpoint is None or checkpoint.cache is None or not (size := checkpoint.missing_bytes):
+        return None
+    folder = checkpoint.cache if keep else cache_folder()
+    existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    free = shutil.disk_usage(existing).free
+    return (
+        f"it needs {decimal(size)} of disk, and {decimal(free)} are free" if size > free else None
+    )
 
 
 def load_model(model: Model, context: LoadContext) -> object:
@@ -38,11 +63,3 @@ def load_model(model: Model, context: LoadContext) -> object:
             f"{model.protocol.__name__}"
         )
     return loaded
-
-
-def _require_space(folder: Path | None, size: int) -> None:
-    if folder is None or not size:
-        return
-    folder.mkdir(parents=True, exist_ok=True)
-    if size > (free := shutil.disk_usage(folder).free):
-        raise UnavailableError(f"it needs {decimal(size)} of disk, and {decimal(free)} are free")

@@ -1,9 +1,9 @@
 """What a plugin says about a model. Nothing here touches the weights."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from harness.encoders import Encoder
 
@@ -25,6 +25,12 @@ class Checkpoint:
 class Weights(Protocol):
     def locate(self) -> Checkpoint:
         """Find the current files without downloading them, or raise `UnavailableError`."""
+
+
+@runtime_checkable
+class SeriesOfWeights(Weights, Protocol):
+    def series(self, patterns: Sequence[str]) -> dict[str, Weights]:
+        """The training checkpoints with these names or globs, by name."""
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,10 @@ class Result(Record):
     scores: list[Score]
     items: list[dict[str, str | int | float]]
     notes: dict[str, str] = {}
+    # The fingerprint of the data under the variant's settings, where it has any.
+    varied_data: str = ""
+    # Where layers were chosen. It tells a later sweep what it consists of, with no model loaded.
+    state_count: int | None = None
 
     def key(self) -> tuple[object, ...]:
         return self.key_of(self.model, self.task)
@@ -78,7 +82,10 @@ class TaskCard(Record):
 
 
 class Problem(Record):
-    """Why there is no result. An empty model, task or data means all of them."""
+    """Why there is no result. An empty model, task or data means all of them.
+
+    An empty variant means the defaults, and one without its seed means every seed.
+    """
 
     folder = "problems"
 
@@ -87,6 +94,7 @@ class Problem(Record):
     model: str = ""
     task: str = ""
     data: str = ""
+    variant: str = ""
 
     def key(self) -> tuple[object, ...]:
-        return (self.model, self.data, self.task)
+        return (self.model, self.data, self.task, *filter(None, [self.variant]))

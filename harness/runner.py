@@ -1,146 +1,185 @@
-"""Runs the jobs that have no stored result, one model at a time."""
+"""Hands each job to a worker, and stores what comes back. It is the same for any workers."""
 
-import gc
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from queue import Empty, SimpleQueue
 
-from harness.devices import resolve_device
+from harness.agenda import Agenda, Plan
 from harness.display import Display
-from harness.identity import Identities, ModelIdentity
-from harness.job import run_job
-from harness.loading import weights_folder
-from harness.models import LoadContext
-from harness.planning import (
-    LocatedModel,
-    PreparedTask,
-    download_notice,
-    locate_models,
-    prepare_tasks,
-)
-from harness.problems import ProblemLog
-from harness.records import ModelCard, Problem, Result
-from harness.selection import Selection
+from harness.errors import cause_of
+from harness.fetching import Fetch
+from harness.identity import TaskIdentity
+from harness.job import Job, run_job, setbacks
+from harness.loading import disk_shortage
+from harness.planning import download_notice
+from harness.problems import ProblemLog, Setback
+from harness.records import Result
+from harness.scratch import remove_abandoned_scratch
 from harness.sources.local import fingerprint_files
-from harness.store import Store
+from harness.workers.parcel import Parcel, pack
+from harness.workers.protocol import Ended, Event, Progress, Workers
+
+# Rebuilding the reports between jobs may take about this share of a run.
+_REPORTS_SHARE = 0.05
 
 
 @dataclass(frozen=True)
 class Settings:
     device: str
-    seed: int
-    delete_weights: bool
+    keep_weights: bool
 
 
-@dataclass(frozen=True)
-class Job:
-    """`identity` is None until weights with no known checksum are downloaded."""
+@dataclass
+class _Running:
+    """`answered` has the variant and task of each result: a job may be begun again elsewhere."""
 
-    located: LocatedModel
-    identity: ModelIdentity | None
-    tasks: list[PreparedTask]
+    plan: Plan
+    fetch: Fetch
+    answered: set[tuple[str, TaskIdentity]] = field(default_factory=set)
+    bars: dict[str, Callable[[float], None]] = field(default_factory=dict)
+    open_bar: ExitStack = field(default_factory=ExitStack)
+
+    def close(self) -> None:
+        self.open_bar.close()
+        self.fetch.close()
 
 
 class Runner:
-    def __init__(self, store: Store, settings: Settings, display: Display) -> None:
-        self._store = store
+    def __init__(
+        self,
+        agenda: Agenda,
+        workers: Workers,
+        settings: Settings,
+        log: ProblemLog,
+        display: Display,
+    ) -> None:
+        self._agenda = agenda
+        self._workers = workers
         self._settings = settings
+        self._log = log
         self._display = display
-        self._identities = Identities(settings.seed)
-        self.log = ProblemLog(display)
-        self.computed = 0
-        self.reused = 0
+        self._running: dict[int, _Running] = {}
+        self._next: Fetch | None = None
+        # Other threads only ever post here. None is a call to look at the next download.
+        self._inbox: SimpleQueue[tuple[int, Event] | None] = SimpleQueue()
+        self._reports_stale = False
+        self._reports_due = 0.0
 
-    def run(self, selection: Selection, after_job: Callable[[], object]) -> None:
-        self._forget_problems(selection)
+    def run(self, plans: Sequence[Plan], rebuild_reports: Callable[[], object]) -> None:
+        if not plans:
+            return
+        remove_abandoned_scratch()
+        if notice := download_notice([plan.candidate for plan in plans]):
+            self._display.say(notice)
+        waiting = deque(enumerate(plans, 1))
         try:
-            jobs = list(self._plan(selection))
-            if notice := download_notice([job.located for job in jobs]):
-                self._display.say(notice)
-            for number, job in enumerate(jobs, 1):
-                name = job.located.offer.item.name
-                self._display.say(f"[{number}/{len(jobs)}] {name}")
-                try:
-                    self._work(job)
-                except (Exception, SystemExit) as error:
-                    self.log.add(error, model=name)
-                _release_memory()
-                after_job()
+            with closing(self._workers):
+                while waiting or self._running:
+                    self._refresh(rebuild_reports)
+                    if waiting and (fetch := self._ready(waiting[0][1])):
+                        number, plan = waiting.popleft()
+                        self._display.say(f"[{number}/{len(plans)}] {plan.candidate.title}")
+                        self._running[number], self._next = _Running(plan, fetch), None
+                        self._start(number, waiting[0][1] if waiting else None)
+                        continue
+                    with suppress(Empty):
+                        if message := self._inbox.get(timeout=1):
+                            self._handle(*message)
         finally:
-            for problem in self.log.problems:
-                self._store.put(problem)
+            for unfinished in filter(None, [*self._running.values(), self._next]):
+                unfinished.close()
 
-    def _forget_problems(self, selection: Selection) -> None:
-        models = {"", *(offer.item.name for offer in selection.models)}
-        tasks = {"", *(offer.item.name for offer in selection.tasks)}
-        for problem in self._store.all(Problem):
-            tried_again = problem.model in models and problem.task in tasks
-            if tried_again and problem.data in ("", *selection.data):
-                self._store.remove(problem)
+    def _refresh(self, rebuild_reports: Callable[[], object]) -> None:
+        if self._reports_stale and (started := time.monotonic()) >= self._reports_due:
+            rebuild_reports()
+            self._reports_stale = False
+            self._reports_due = started + (time.monotonic() - started) / _REPORTS_SHARE
 
-    def _plan(self, selection: Selection) -> Iterator[Job]:
-        tasks = list(prepare_tasks(selection, self._identities, self.log))
-        for task in tasks:
-            self._store.put(task.card)
-        for located in locate_models(selection.models if tasks else [], self.log):
-            pending, identity = self._applicable(located, tasks), None
-            weights = located.checkpoint.fingerprint if located.checkpoint else None
-            if pending and (weights or not located.checkpoint):
-                try:
-                    identity = self._identify(located, weights)
-                except ValueError as error:
-                    self.log.add(error, model=located.offer.item.name)
-                    continue
-                pending = self._unfinished(identity, pending)
-            if pending:
-                yield Job(located, identity, pending)
+    def _ready(self, plan: Plan) -> Fetch | None:
+        """The next job's files, once they are here and a worker is free."""
+        self._fetch_ahead(plan)
+        fetched = self._next and self._next.done()
+        return self._next if fetched and len(self._running) < self._workers.capacity() else None
 
-    def _applicable(self, located: LocatedModel, tasks: list[PreparedTask]) -> list[PreparedTask]:
-        model = located.offer.item
-        fitting = [task for task in tasks if model.protocol in task.task.accepts]
-        others = {task.task.name for task in tasks} - {task.task.name for task in fitting}
-        cause = f"the task takes no {model.protocol.__name__}"
-        self.log.problems += [
-            Problem(status="not applicable", cause=cause, model=model.name, task=name)
-            for name in sorted(others)
-        ]
-        return fitting
+    def _fetch_ahead(self, plan: Plan) -> None:
+        needed_here = self._workers.share_disk or not (
+            plan.identity and plan.candidate.offer.plugin
+        )
+        checkpoint, keep = plan.candidate.checkpoint, self._settings.keep_weights
+        # A running job may yet give back the room that this one needs.
+        if self._next is None and not (self._running and disk_shortage(checkpoint, keep)):
+            wake = partial(self._inbox.put, None)
+            self._next = Fetch(checkpoint, keep, needed_here, bool(self._running), wake)
 
-    def _identify(self, located: LocatedModel, weights: str | None) -> ModelIdentity:
-        identity = self._identities.of_model(located.offer, weights)
-        self._store.put(ModelCard(identity=identity, details=located.offer.item.details))
-        return identity
+    def _start(self, number: int, following: Plan | None) -> None:
+        running, settings = self._running[number], self._settings
+        plan = running.plan
+        try:
+            folder = running.fetch.folder()
+            weights = fingerprint_files(folder) if folder and not plan.identity else None
+        except (Exception, SystemExit) as error:
+            self._handle(number, Ended(error))
+            return
+        if plan.identity is None:
+            plan = running.plan = self._agenda.identified(plan, weights)
+        if plan.identity is None or not plan.trials:
+            self._handle(number, Ended())
+            return
+        shared = self._workers.share_disk or plan.candidate.offer.plugin is None
+        job = Job(
+            plan.candidate.offer.item,
+            plan.identity,
+            plan.trials,
+            folder if shared else None,
+            settings.device,
+            settings.keep_weights,
+        )
+        if parcel := self._packed(job, plan):
+            self._workers.start(parcel, lambda event: self._inbox.put((number, event)))
+        if following:
+            self._fetch_ahead(following)
+        if parcel is None:
+            for outcome in run_job(job, lambda *state: self._handle(number, Progress(*state))):
+                self._handle(number, outcome)
+            self._handle(number, Ended())
 
-    def _unfinished(
-        self, identity: ModelIdentity, tasks: Sequence[PreparedTask]
-    ) -> list[PreparedTask]:
-        pending = [
-            task
-            for task in tasks
-            if not self._store.get(Result, Result.key_of(identity, task.identity))
-        ]
-        self.reused += len(tasks) - len(pending)
-        return pending
+    def _packed(self, job: Job, plan: Plan) -> Parcel | None:
+        """None for a job that only this process can run."""
+        if plan.candidate.offer.plugin is None:
+            return None
+        plugins = [plan.candidate.offer.plugin, *(trial.plugin for trial in job.trials)]
+        needed = plan.candidate.offer.needed
+        try:
+            return pack(job, filter(None, [*plugins, needed.plugin if needed else None]))
+        except Exception as error:
+            self._display.warn(f"{job.model.name} runs without a worker: {cause_of(error)}")
+            return None
 
-    def _work(self, job: Job) -> None:
-        model, identity, tasks = job.located.offer.item, job.identity, job.tasks
-        with weights_folder(job.located.checkpoint, not self._settings.delete_weights) as folder:
-            if identity is None:
-                identity = self._identify(job.located, fingerprint_files(folder))
-                tasks = self._unfinished(identity, tasks)
-            if not tasks:
-                return
-            device = resolve_device(self._settings.device)
-            context = LoadContext(folder, device, self._settings.seed)
-            for task, outcome in run_job(model, identity, context, tasks, self._display):
-                if isinstance(outcome, Result):
-                    self._store.put(outcome)
-                    self.computed += 1
-                else:
-                    self.log.add(outcome, model.name, task.identity.name, task.identity.data)
-
-
-def _release_memory() -> None:
-    gc.collect()
-    if (torch := sys.modules.get("torch")) and torch.cuda.is_initialized():
-        torch.cuda.empty_cache()
+    def _handle(self, number: int, event: Event) -> None:
+        if (running := self._running.get(number)) is None:
+            return
+        match event:
+            case Progress(label, share):
+                if label not in running.bars:
+                    running.open_bar.close()
+                    alone = len(self._running) == 1
+                    title = f"  {label}" if alone else f"  {running.plan.candidate.title}: {label}"
+                    bar = running.open_bar.enter_context(self._display.progress(title))
+                    running.bars = {label: bar}
+                running.bars[label](share)
+            case Result() if (event.model.variant, event.task) not in running.answered:
+                running.answered.add((event.model.variant, event.task))
+                self._agenda.keep(running.plan.candidate, event)
+            case Setback():
+                self._log.add(event)
+            case Ended(error):
+                self._running.pop(number).close()
+                self._reports_stale = True
+                if error:
+                    done, plan = running.answered, running.plan
+                    left = [t for t in plan.trials if (t.variant.label, t.task) not in done]
+                    self._log.add(*setbacks(error, plan.candidate.name, left))

@@ -51,9 +51,9 @@ def select(
     options: ModelOptions,
 ) -> Selection:
     chosen_models, named_models = select_models(registry, models, options)
-    task_names = _match("task", _split(tasks), dict.fromkeys(registry.tasks.claims, ()))
+    task_names = _match("task", split_names(tasks), dict.fromkeys(registry.tasks.claims, ()))
     chosen_tasks = [registry.tasks[name] for name in task_names]
-    data_names = ["all"] if data is None else _split(data)
+    data_names = ["all"] if data is None else split_names(data)
     chosen_data = _select_data(chosen_tasks, data_names)
     return Selection(chosen_models, chosen_tasks, chosen_data, named_models, set(data_names))
 
@@ -71,7 +71,7 @@ def select_models(
         choices = [choices]
     patterns: list[str] = []
     unlisted: list[Offer[Model]] = []
-    for text in _split([choice for choice in choices if isinstance(choice, str)]):
+    for text in split_names([choice for choice in choices if isinstance(choice, str)]):
         prefix, colon, _ = text.partition(":")
         if text in listed:
             patterns.append(text)
@@ -113,13 +113,13 @@ def _select_data(tasks: Sequence[Offer[Task]], texts: Sequence[str]) -> dict[str
         if not offered and (text == "all" or not folder.is_dir()):
             raise UsageError("The chosen tasks need a folder of your own: give --data FOLDER.")
         if text in ("", "all", *offered) or not folder.is_dir():
-            chosen |= dict.fromkeys(_match("data set", _split(text), offered))
+            chosen |= dict.fromkeys(_match("data set", split_names(text), offered))
         elif folder.name in offered or chosen.setdefault(folder.name, folder) != folder:
             raise UsageError(f"Two data sets are named '{folder.name}'. Rename the folder {text}.")
     return chosen
 
 
-def _split(names: Names) -> list[str]:
+def split_names(names: Names) -> list[str]:
     parts = (names if isinstance(names, str) else ",".join(names)).split(",")
     return list(dict.fromkeys(part.strip() for part in parts if part.strip()))
 

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from pydantic_core import to_json
 
@@ -22,9 +22,13 @@ class Store:
     def __init__(self, out: Path, warn: Callable[[str], None]) -> None:
         self.folder = out / RECORDS
         self._warn = warn
+        # Reports read every record again and again, and most of them never change.
+        self._parsed: dict[Path, tuple[tuple[int, ...], Record]] = {}
 
     def put(self, record: Record) -> None:
-        write_text(self._path(type(record), record.key()), record.model_dump_json(indent=1) + "\n")
+        path = self._path(type(record), record.key())
+        self._parsed.pop(path, None)
+        write_text(path, record.model_dump_json(indent=1) + "\n")
 
     def get(self, kind: type[R], key: tuple[object, ...]) -> R | None:
         record = self._read(kind, self._path(kind, key))
@@ -46,13 +50,11 @@ class Store:
 
     def _read(self, kind: type[R], path: Path) -> R | None:
         try:
-            fields = json.loads(path.read_bytes())
-            if fields["format_version"] > FORMAT_VERSION:
-                raise UsageError(
-                    f"{path} has result format {fields['format_version']}, and this release reads "
-                    f"up to {FORMAT_VERSION}. Upgrade childlex-harness, or choose another --out."
-                )
-            return kind.model_validate(fields)
+            stat = path.stat()
+            state = (stat.st_ino, stat.st_size, stat.st_mtime_ns)
+            if path not in self._parsed or self._parsed[path][0] != state:
+                self._parsed[path] = state, _parse(kind, path)
+            return cast(R, self._parsed[path][1])
         except FileNotFoundError:
             return None
         except UsageError:
@@ -60,3 +62,13 @@ class Store:
         except (ValueError, KeyError, TypeError, HarnessError):
             self._warn(f"{path} is damaged and is ignored.")
             return None
+
+
+def _parse(kind: type[R], path: Path) -> R:
+    fields = json.loads(path.read_bytes())
+    if fields["format_version"] > FORMAT_VERSION:
+        raise UsageError(
+            f"{path} has result format {fields['format_version']}, and this release reads "
+            f"up to {FORMAT_VERSION}. Upgrade childlex-harness, or choose another --out."
+        )
+    return kind.model_validate(fields)

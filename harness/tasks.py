@@ -28,6 +28,9 @@ class Benchmark:
     `targets`, if listed, are encoded ahead, together with the other tasks' and with progress.
     `texts` has each item's wording by its id, for local views: it is never stored.
     `contents` are plain lines on what was read from a user's folder, for `harness check`.
+
+    `settings` has the variants that it offers, by name. Each takes a value and a seed, and returns
+    the benchmark to run in this one's place, or raises `NotApplicableError`.
     """
 
     evaluate: Callable[[Any, int], Outcome]
@@ -37,6 +40,7 @@ class Benchmark:
     references: Sequence[Reference] = ()
     texts: Mapping[str | int, str] = field(default_factory=dict)
     contents: Sequence[str] = ()
+    settings: Mapping[str, Callable[[str, int], "Benchmark"]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -21,3 +21,10 @@ Strict = Annotated[bool, Option("--strict", help="Exit with 1 if anything is una
 TrustRemoteCode = Annotated[
     bool, Option("--trust-remote-code", help="Run Python code that comes with a checkpoint.")
 ]
+Checkpoints = Annotated[
+    list[str] | None,
+    Option(help="A variant: the model's subfolders or hub revisions, as names or globs."),
+]
+Prototypes = Annotated[
+    str | None, Option(help="A variant: build the prototypes from another corpus, spoken-bnc.")
+]

@@ -1,16 +1,17 @@
 """Weights on the Hugging Face hub, identified by their commit and kept in the hub's own cache."""
 
+import fnmatch
 import glob
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from harness.errors import DamagedDownloadError, UnavailableError
+from harness.errors import DamagedDownloadError, UnavailableError, UsageError
 from harness.files import has_digest
-from harness.models import Checkpoint
+from harness.models import Checkpoint, Weights
 
 TIMEOUT_SECONDS = 5
 
@@ -49,6 +50,25 @@ class HubWeights:
         fetch = partial(self._fetch, commit, names, bool(missing))
         return Checkpoint(commit, fetch, missing_bytes, Path(constants.HF_HUB_CACHE))
 
+    def series(self, patterns: Sequence[str]) -> dict[str, Weights]:
+        if self.revision != "main":
+            raise UsageError(f"--checkpoints chooses the revisions, so leave out @{self.revision}.")
+        revisions = [pattern for pattern in patterns if glob.escape(pattern) == pattern]
+        globs = [pattern for pattern in patterns if pattern not in revisions]
+        known = self._branches_and_tags() if globs else []
+        for pattern in globs:
+            if not (matches := fnmatch.filter(known, pattern)):
+                raise UsageError(f"{self.repository} has no branch or tag '{pattern}'.")
+            revisions += matches
+        return {revision: replace(self, revision=revision) for revision in revisions}
+
+    def _branches_and_tags(self) -> list[str]:
+        from huggingface_hub import HfApi
+
+        with _asking_the_hub():
+            refs = HfApi().list_repo_refs(self.repository)
+        return [ref.name for ref in [*refs.branches, *refs.tags]]
+
     def _cached_file(self, name: str, revision: str) -> Path | None:
         from huggingface_hub import try_to_load_from_cache
 
@@ -56,6 +76,8 @@ class HubWeights:
         return Path(path) if isinstance(path, str) else None
 
     def _cached(self, error: UnavailableError) -> Checkpoint:
+        from huggingface_hub import constants
+
         config = self._cached_file("config.json", self.revision)
         if config is None:
             raise error
@@ -83,7 +105,7 @@ class HubWeights:
                 raise error
             return _verified(folder, names)
 
-        return Checkpoint(config.parent.name, fetch)
+        return Checkpoint(config.parent.name, fetch, cache=Path(constants.HF_HUB_CACHE))
 
     def _fetch(self, commit: str, names: list[str], missing: bool, scratch: Path | None) -> Path:
         from huggingface_hub import snapshot_download

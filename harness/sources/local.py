@@ -2,12 +2,13 @@
 
 import hashlib
 import os
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness.errors import UnavailableError
+from harness.errors import UnavailableError, UsageError
 from harness.files import sha256_of
-from harness.models import Checkpoint
+from harness.models import Checkpoint, Weights
 
 
 def fingerprint_files(path: Path, subfolders: bool = True) -> str:
@@ -44,3 +45,15 @@ class LocalWeights:
             return folder
 
         return Checkpoint(fingerprint, fetch)
+
+    def series(self, patterns: Sequence[str]) -> dict[str, Weights]:
+        root = Path(self.folder).expanduser().resolve()
+        found: dict[str, Weights] = {}
+        for pattern in patterns:
+            inside = Path(pattern).parts and not Path(pattern).is_absolute()
+            paths = sorted(root.glob(pattern)) if inside else []
+            folders = [path for path in paths if path.is_dir() and not path.name.startswith(".")]
+            if not folders:
+                raise UsageError(f"{self.folder} has no subfolder '{pattern}'.")
+            found |= {f.relative_to(root).as_posix(): replace(self, folder=f) for f in folders}
+        return found

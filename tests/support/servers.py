@@ -68,7 +68,12 @@ def serve_hub(repositories):
         return None, None
 
     def answer(path):
-        owner, name, action, revision, *rest = path.removeprefix("api/models/").split("/")
+        owner, name, action, *rest = path.removeprefix("api/models/").split("/")
+        if action == "refs":
+            tags = [n.partition("@")[2] for n in repositories if n.startswith(f"{owner}/{name}@")]
+            refs = [{"name": tag, "ref": f"refs/tags/{tag}", "targetCommit": ""} for tag in tags]
+            return 200, {}, json.dumps({"branches": [], "converts": [], "tags": refs}).encode()
+        revision, *rest = rest
         commit, files = find(f"{owner}/{name}", revision)
         if commit is None:
             return 404, {"X-Error-Code": "RepoNotFound"}, b"{}"

@@ -3,10 +3,12 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 
 from harness import Benchmark, Encoder, Outcome, Reference, Table, Target
 from harness_tasks.wsd.dataset import Corpus, SenseData, SenseScorer, Story
 from harness_tasks.wsd.design import Experiment
+from harness_tasks.wsd.examples import other_examples, sampled
 from harness_tasks.wsd.marked_text import marked
 from harness_tasks.wsd.prototypes import prototype_cosines
 from harness_tasks.wsd.scoring import score_stories
@@ -36,6 +38,15 @@ def build_benchmark(
         ]
         return Outcome(score_stories(experiment, stories, cosines, data.children), items)
 
+    def with_prototypes(name: str, seed: int) -> Benchmark:
+        return build_benchmark(
+            experiment, other_examples(name, replace(data, stories=stories)), table
+        )
+
+    def with_sentences(count: str, seed: int) -> Benchmark:
+        fewer = replace(data, corpus=sampled(corpus, int(count), seed), stories=stories)
+        return build_benchmark(experiment, fewer, table)
+
     examples = [target for targets in corpus.values() for target in targets]
     return Benchmark(
         evaluate,
@@ -44,6 +55,7 @@ def build_benchmark(
         table=table,
         references=references,
         texts={story.item: marked(story.target) for story in stories},
+        settings={"prototypes": with_prototypes, "sentences": with_sentences},
     )
 
 

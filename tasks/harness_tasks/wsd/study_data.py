@@ -8,13 +8,14 @@ from pathlib import Path
 from harness import RemoteFolder, Target
 from harness_tasks.own_files.files import read_text
 from harness_tasks.wsd.coarse_layout import read_words
-from harness_tasks.wsd.dataset import SenseData, Story
+from harness_tasks.wsd.dataset import Corpus, SenseData, Story
 from harness_tasks.wsd.design import CHILDREN, DOMINANT, SUBORDINATE, Cell
 
 REPOSITORY = "francescocabiddu/transformers-child-wsd/560a468053b0caab5aef1739052d89e4b9e39500"
 CHECKSUMS = Path(__file__).with_name("study_checksums.json")
 
 _CORPUS = "data/ChiSense-12_for_nlm_extended"
+_SPOKEN_BNC = "data/SpokenBNC_for_nlm"
 _STIMULI = "r_project/test_utterances.csv"
 
 _FIXED_CELLS = {
@@ -27,13 +28,30 @@ _FIXED_CELLS = {
 
 
 def load_study() -> SenseData:
+    by_word = _fetch_words(_CORPUS)
+    (stimuli,) = _fetch(_STIMULI)
+    return SenseData(_merged(by_word), list(_stories(stimuli, by_word)), CHILDREN)
+
+
+def load_spoken_bnc() -> Corpus:
+    """Adult-directed examples of the same senses, those of *turkey* aside."""
+    return _merged(_fetch_words(_SPOKEN_BNC))
+
+
+def _fetch(prefix: str) -> list[Path]:
     digests = json.loads(CHECKSUMS.read_bytes())
-    folder = RemoteFolder(REPOSITORY, digests).fetch()
-    words = sorted({Path(name).parent.name for name in digests if name.startswith(_CORPUS)})
-    tagged = read_words([folder / _CORPUS / word for word in words])
-    by_word = {word: split.train for word, split in tagged.items()}
-    corpus = {sense: rows for senses in by_word.values() for sense, rows in senses.items()}
-    return SenseData(corpus, list(_stories(folder / _STIMULI, by_word)), CHILDREN)
+    wanted = {name: digest for name, digest in digests.items() if name.startswith(prefix)}
+    folder = RemoteFolder(REPOSITORY, wanted).fetch()
+    return [folder / name for name in wanted]
+
+
+def _fetch_words(corpus: str) -> dict[str, Corpus]:
+    folders = sorted({path.parent for path in _fetch(corpus)})
+    return {word: split.train for word, split in read_words(folders).items()}
+
+
+def _merged(by_word: Mapping[str, Corpus]) -> Corpus:
+    return {sense: rows for senses in by_word.values() for sense, rows in senses.items()}
 
 
 def _stories(path: Path, senses: Mapping[str, Mapping[str, object]]) -> Iterator[Story]:
