@@ -38,7 +38,7 @@ class Agenda:
         self._store = store
         self._seed = seed
         self._log = log
-        self._identities = Identities(seed)
+        self.identities = Identities(seed)
         self._cards = store.all(ModelCard)
         self._announced: set[tuple[str, str]] = set()
         self.reused = 0
@@ -48,7 +48,7 @@ class Agenda:
         fit = fitting(selection, variants[0])
         self._forget_problems(selection, fit, variants)
         self._note_misfits(selection, variants)
-        tasks = list(prepare_tasks(fit, self._identities, self._log))
+        tasks = list(prepare_tasks(fit, self.identities, self._log))
         offered = [(task, trials_of(task, variants, self._seed, self._log)) for task in tasks]
         for task in tasks:
             self._store.put(task.card)
@@ -76,7 +76,7 @@ class Agenda:
         """With its identity, and only the trials that have no stored result."""
         candidate = plan.candidate
         try:
-            identity = self._identities.of_model(candidate.offer, weights)
+            identity = self.identities.of_model(candidate.offer, weights)
             trials = self._spread(identity, plan.trials)
             for trial in trials:
                 if trial.variant.layers != SWEEP:

@@ -72,7 +72,8 @@ class Identities:
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
-        self._sources: dict[str, str] = {}
+        self._unedited: dict[str, str | None] = {}
+        self._stand_in = _never_again()
 
     def of_model(self, offer: Offer[Model], weights: str | None) -> ModelIdentity:
         model, fingerprint = offer.item, offer.item.fingerprint
@@ -88,13 +89,17 @@ class Identities:
         task, code = offer.item, self._of_code(offer.plugin)
         return TaskIdentity(task.name, task.version, data, benchmark.fingerprint, code)
 
+    def source_of(self, package: str) -> str | None:
+        """As it was when this run first asked."""
+        if package not in self._unedited:
+            self._unedited[package] = source_of(package)
+        return self._unedited[package]
+
     def _of_code(self, plugin: Plugin | None) -> CodeIdentity | None:
         if plugin is None:
             return None
-        package = package_of(plugin)
-        if package not in self._sources:
-            self._sources[package] = source_of(package) or _never_again()
-        return CodeIdentity(plugin.distribution, plugin.version, self._sources[package])
+        source = self.source_of(package_of(plugin)) or self._stand_in
+        return CodeIdentity(plugin.distribution, plugin.version, source)
 
     @cached_property
     def _libraries(self) -> dict[str, str]:

@@ -151,10 +151,10 @@ class Runner:
         """None for a job that only this process can run."""
         if plan.candidate.offer.plugin is None:
             return None
-        plugins = [plan.candidate.offer.plugin, *(trial.plugin for trial in job.trials)]
-        needed = plan.candidate.offer.needed
+        offers = filter(None, [plan.candidate.offer, plan.candidate.offer.needed])
+        plugins = [*(offer.plugin for offer in offers), *(trial.plugin for trial in job.trials)]
         try:
-            return pack(job, filter(None, [*plugins, needed.plugin if needed else None]))
+            return pack(job, filter(None, plugins), self._agenda.identities)
         except Exception as error:
             self._display.warn(f"{job.model.name} runs without a worker: {cause_of(error)}")
             return None

@@ -59,6 +59,18 @@ def test_a_killed_run_keeps_results_and_problems_and_leaves_no_worker():
     assert "Failed: exits" in page()
 
 
+def test_code_edited_during_a_run_gives_no_result_under_the_old_identity():
+    held = hold("a")
+    with running("a,b") as run:
+        pid_of("a")
+        with Path("site/faulty.py").open("a") as source:
+            source.write("# edited\n")
+        held.unlink()
+        assert run.wait() == 1
+    assert measured_models() == {"a"}
+    assert "Failed: b: the worker has other code in faulty" in page()
+
+
 def test_a_script_needs_no_guard_and_its_objects_run_in_its_own_process():
     Path("script.py").write_text(
         "import harness, sys\n"

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from harness.errors import HarnessError
-from harness.identity import package_of, source_of, version_of
+from harness.identity import Identities, package_of, source_of, version_of
 from harness.job import Job
 from harness.registry import Plugin
 
@@ -40,13 +40,14 @@ class Parcel:
         return job
 
 
-def pack(job: Job, plugins: Iterable[Plugin]) -> Parcel:
+def pack(job: Job, plugins: Iterable[Plugin], identities: Identities) -> Parcel:
     import cloudpickle
 
     if os.name != "posix":
         raise HarnessError("worker processes need Linux or macOS")
     distinct = set(plugins)
-    sources = {name: source_of(name) for name in sorted({_CORE, *map(package_of, distinct)})}
+    packages = sorted({_CORE, *map(package_of, distinct)})
+    sources = {name: identities.source_of(name) for name in packages}
     if edited := [name for name, source in sources.items() if source is None]:
         raise HarnessError(f"{', '.join(edited)} was edited after this process imported it")
     versions = {**job.identity.libraries, **{p.distribution: p.version for p in distinct}}
