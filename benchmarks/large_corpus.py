@@ -30,7 +30,7 @@ def write_folder(folder: Path, size: int) -> None:
     while len(senses) < size:
         sense, target = examples[len(senses) % len(examples)]
         senses.setdefault(" ".join([*draw.sample(words, 2), marked(target)]), sense)
-    tables = {
+    tables: dict[str, list[tuple[str, ...]]] = {
         "sentences.csv": [
             ("word", "sense", "sentence"),
             *((sense.partition("_")[0], sense, text) for text, sense in senses.items()),

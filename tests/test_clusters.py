@@ -1,6 +1,7 @@
 """Dask: a local cluster, and a real scheduler with workers that share no folder with the run."""
 
 import json
+import os
 import shutil
 import sys
 from contextlib import ExitStack
@@ -16,10 +17,11 @@ from harness.devices import share_machine
 from support.commands import cli, measured_models, page
 from support.processes import (
     TASKS,
+    faulty_models,
     hold,
-    install_models,
     is_gone,
     pid_of,
+    run_here,
     running,
     started,
     wait_for,
@@ -28,9 +30,7 @@ from support.processes import (
 QUIETLY = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
 
-@pytest.fixture(autouse=True)
-def models(isolated, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", install_models())
+pytestmark = pytest.mark.usefixtures(faulty_models.__name__)
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def cluster():
 def test_a_worker_killed_in_mid_job_changes_no_score(cluster):
     assert cli("template", "mine").returncode == 0
     more = ("--tasks", "wsd-own", "--data", "mine")
-    assert cli("run", "--models", "b,c,a", *TASKS, *more, "--out", "serial").returncode == 0
+    assert run_here("b,c,a", tasks=[TASKS[1], "wsd-own"], data="builtin,mine", out="serial").ok
     Path("b.pid").unlink()
     address, workers = cluster(2)
     held = hold("b")
@@ -77,13 +77,13 @@ def test_a_worker_killed_in_mid_job_changes_no_score(cluster):
     assert "wsd-own" in Path("results/scores.csv").read_text()
 
 
-def test_a_worker_that_differs_gives_no_result(cluster, monkeypatch):
+def test_a_worker_that_differs_gives_no_result(cluster):
     theirs = shutil.copytree("site", Path("theirs").resolve())
-    path = install_models()
+    path = os.environ["PYTHONPATH"]
     address, _ = cluster(1, PYTHONPATH=path.replace(str(Path("site").resolve()), str(theirs)))
 
     def refusal(model):
-        assert cli("run", "--models", model, *TASKS, "--scheduler", address).returncode == 1
+        assert not run_here(model, scheduler=address).ok
         return page()
 
     for folder in ("weights", "elsewhere/weights"):

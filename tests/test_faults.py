@@ -11,15 +11,21 @@ import pytest
 import harness
 import harness.api
 from harness import Checkpoint, Model
-from support.commands import HARNESS, cli, measured_models, page
+from support.commands import HARNESS, measured_models, page
 from support.encoders import noisy
-from support.processes import TASKS, hold, install_models, is_gone, pid_of, running, wait_for
+from support.processes import (
+    TASKS,
+    faulty_models,
+    hold,
+    is_gone,
+    pid_of,
+    run_here,
+    running,
+    wait_for,
+)
 from support.servers import serve_folder
 
-
-@pytest.fixture(autouse=True)
-def models(isolated, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", install_models())
+pytestmark = pytest.mark.usefixtures(faulty_models.__name__)
 
 
 def stored(kind):
@@ -32,9 +38,8 @@ def offer_weights(*names):
         Path("mirror", name, "weights").write_text(name * 1000)
 
 
-def test_a_crash_fails_alone_and_a_sound_worker_is_reused():
-    finished = cli("run", "--models", "segfault,a,b,exits,killed,raises,c", *TASKS)
-    assert finished.returncode == 1
+def test_a_crash_fails_alone_and_a_sound_worker_is_reused(capsys):
+    assert not run_here("segfault,a,b,exits,killed,raises,c").ok
     assert measured_models() == {"a", "b", "c"}
     assert pid_of("a") == pid_of("b")
     assert pid_of("c") != pid_of("raises")
@@ -45,7 +50,7 @@ def test_a_crash_fails_alone_and_a_sound_worker_is_reused():
         "raises: MemoryError",
     ):
         assert f"Failed: {line}" in page()
-    assert "encoding builtin" in finished.stderr
+    assert "encoding builtin" in capsys.readouterr().err
 
 
 def test_a_killed_run_keeps_results_and_problems_and_leaves_no_worker():
@@ -55,7 +60,8 @@ def test_a_killed_run_keeps_results_and_problems_and_leaves_no_worker():
     wait_for(lambda: is_gone(worker))
     assert (len(stored("results")), len(stored("problems"))) == (2, 1)
     Path("results/records/results/.0123.part").write_text('{"format_version": 99')
-    assert "2 computed, 2 reused" in cli("run", "--models", "a,b", *TASKS).stderr
+    again = run_here("a,b")
+    assert (again.computed, again.reused) == (2, 2)
     assert "Failed: exits" in page()
 
 
@@ -86,7 +92,7 @@ def test_a_script_needs_no_guard_and_its_objects_run_in_its_own_process():
 
 
 def test_a_full_disk_stops_the_run_and_loses_nothing():
-    cli("run", "--models", "a", *TASKS)
+    run_here("a")
     before = stored("results"), Path("results/scores.csv").read_bytes()
     limit = min(map(len, before[0].values())) // 2
     full = subprocess.run(
@@ -129,19 +135,21 @@ def test_the_next_download_overlaps_and_only_abandoned_scratch_is_removed():
     assert list(Path("cache").iterdir()) == []
 
 
-def test_a_download_cut_by_a_kill_or_by_the_host_is_never_used():
+def test_a_download_cut_by_a_kill_or_by_the_host_is_never_used(monkeypatch):
     offer_weights("x")
     with serve_folder(Path("mirror").resolve()) as host:
         host.tamper = lambda path, body: body[:-1]
-        cut = cli("run", "--models", "x", *TASKS, HARNESS_MIRROR=host.url)
-        assert "Unavailable: x: could not download weights" in cut.stderr
+        monkeypatch.setenv("HARNESS_MIRROR", host.url)
+        run_here("x")
+        assert "Unavailable: x: could not download weights" in page()
         asked, released = threading.Event(), threading.Event()
         host.tamper = lambda path, body: asked.set() or (released.wait(90) and b"")
-        with running("x", HARNESS_MIRROR=host.url):
+        with running("x"):
             wait_for(lambda: asked.is_set() and list(Path("cache").rglob("*.part")))
         released.set()
     assert not Path("x.pid").exists()
-    assert cli("run", "--models", "x", *TASKS).returncode == 0
+    monkeypatch.setenv("HARNESS_MIRROR", "mirror")
+    assert run_here("x").ok
     assert Path("cache/x/weights").read_text() == "x" * 1000
 
 
@@ -152,7 +160,7 @@ def test_weights_saved_over_before_their_turn_are_refused():
         return noisy()
 
     Path("weights").mkdir()
-    local = Model("local", lambda context: noisy(), weights=harness.LocalWeights("weights"))
+    local = Model("mine", lambda context: noisy(), weights=harness.LocalWeights("weights"))
     finished = harness.run([Model("m", save_over), local], "wsd-verbs", "builtin", device="cpu")
     assert [problem.cause for problem in finished.problems] == [
         "its files changed during the run. Run again."
@@ -172,7 +180,7 @@ def test_a_download_waits_for_the_room_that_the_running_model_holds(monkeypatch)
         return noisy()
 
     monkeypatch.setattr("shutil.disk_usage", disk_usage)
-    models = [Model(name, load, weights=Large()) for name in "ab"]
+    models = [Model(name, load, weights=Large()) for name in "mn"]
     finished = harness.run(models, "wsd-verbs", "builtin", device="cpu", delete_weights=True)
     assert finished.computed == 2
 

@@ -11,7 +11,7 @@ import harness
 from harness import HubWeights, LocalWeights, Model, UsageError
 from harness.checkpoint_series import checkpoints_of
 from harness.registry import Offer
-from support.commands import cli, load, page, read_csv, write_plugin
+from support.commands import cli, load, model_named, page, read_csv, write_plugin
 from support.encoders import Function, noise, noisy
 from support.servers import serve_hub
 
@@ -197,7 +197,7 @@ def test_a_task_is_prepared_only_for_a_model_that_fits_and_may_lack_a_setting():
 def test_checkpoints_of_a_folder_share_its_name(toy):
     for kind, name in (("bert", "checkpoint-500"), ("gpt", "checkpoint-1000")):
         shutil.copytree(toy(kind), Path("training", name))
-    finished = run("./training", checkpoints="checkpoint-*", layers="1", name="m")
+    finished = run(model_named("./training"), checkpoints="checkpoint-*", layers="1", name="m")
     assert set(finished.items["variant"]) == {"checkpoint=500 layers=1", "checkpoint=1000 layers=1"}
     plain = run(load(str(toy("gpt"))).reading([[1]]), name="m", out="plain")
     assert cosines(finished, "checkpoint=1000 layers=1") == pytest.approx(cosines(plain), abs=1e-6)

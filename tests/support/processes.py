@@ -1,12 +1,16 @@
 """Runs in the background, with models that wait, crash or report where they run."""
 
+import os
 import subprocess
+import sys
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
+import pytest
 
+import harness
 from support.commands import HARNESS, environment, write_plugin
 
 TASKS = ("--tasks", "wsd-plausibility,wsd-verbs", "--data", "builtin", "--device", "cpu")
@@ -45,8 +49,19 @@ def harness_models():
 """
 
 
-def install_models():
-    return write_plugin("faulty", _SOURCE)
+@pytest.fixture
+def faulty_models(isolated, monkeypatch):
+    path = write_plugin("faulty", _SOURCE)
+    monkeypatch.setenv("PYTHONPATH", path)
+    monkeypatch.syspath_prepend(path.partition(os.pathsep)[0])
+    yield
+    sys.modules.pop("faulty", None)
+
+
+def run_here(models, **options):
+    """As `running`, but to its end and without the cost of starting Python."""
+    options = {"tasks": TASKS[1], "data": "builtin", "device": "cpu", **options}
+    return harness.run(models, **options)
 
 
 def hold(name):
