@@ -13,7 +13,7 @@ from harness.encoders import (
     Target,
     Vectors,
 )
-from harness.errors import HarnessError, UnavailableError, UsageError
+from harness.errors import HarnessError, NotApplicableError, UnavailableError, UsageError
 from harness.fitting import FittableLearner, Parameter, People, Settings, Simulation
 from harness.hooks import hookimpl
 from harness.learners import (
@@ -70,6 +70,7 @@ __all__ = [
     "Model",
     "ModelDetails",
     "ModelScheme",
+    "NotApplicableError",
     "Outcome",
     "OwnData",
     "Pair",

@@ -29,7 +29,9 @@ def prepare_folder(
     if faults:
         raise UsageError("\n".join(dict.fromkeys(faults)))
     if not benchmarks and not unavailable:
-        raise UsageError(f"{folder} holds no data for the chosen tasks. See `harness template`.")
+        raise UsageError(
+            f"{folder} holds no data for the chosen tasks and models. See `harness template`."
+        )
     for name, cause in unavailable.items():
         if on_unavailable is None:
             raise cause
