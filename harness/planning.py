@@ -61,7 +61,7 @@ def labels_of(variants: Sequence[Variant]) -> list[str]:
 
 def misfit(model: Model, task: Task, variant: Variant) -> str | None:
     """Why the model can't take the task, as far as their descriptions tell."""
-    if model.protocol not in task.accepts:
+    if not task.takes(model.protocol):
         return f"the task takes no {model.protocol.__name__}"
     if variant.alters_encoder and model.protocol is not Encoder:
         return "only an encoder takes layers, random weights or a dtype"

@@ -53,7 +53,7 @@ class _Records:
         store = Store(path.resolve().parent.parent.parent if path.is_file() else path, _refuse)
         tasks, models, results = store.all(TaskCard), store.all(ModelCard), store.all(Result)
         if path.is_file():
-            results = [result := store._read(Result, path) or _refuse(f"{path} is gone")]
+            results = [result := store.read(Result, path) or _refuse(f"{path} is gone")]
             tasks = tasks or list(self.tasks.values())
             bare = ModelCard(identity=result.model, details=ModelDetails(result.model.name))
             models = models or [

@@ -31,12 +31,12 @@ class Store:
         write_text(path, record.model_dump_json(indent=1) + "\n")
 
     def get(self, kind: type[R], key: tuple[object, ...]) -> R | None:
-        record = self._read(kind, self._path(kind, key))
+        record = self.read(kind, self._path(kind, key))
         return record if record and record.key() == key else None
 
     def all(self, kind: type[R]) -> list[R]:
         paths = sorted((self.folder / kind.folder).glob("*.json"))
-        return [record for path in paths if (record := self._read(kind, path))]
+        return [record for path in paths if (record := self.read(kind, path))]
 
     def remove(self, record: Record) -> None:
         self._path(type(record), record.key()).unlink(missing_ok=True)
@@ -48,7 +48,7 @@ class Store:
         digest = hashlib.sha256(to_json(key)).hexdigest()[:16]
         return self.folder / kind.folder / f"{label}_{digest}.json"
 
-    def _read(self, kind: type[R], path: Path) -> R | None:
+    def read(self, kind: type[R], path: Path) -> R | None:
         try:
             stat = path.stat()
             state = (stat.st_ino, stat.st_size, stat.st_mtime_ns)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from harness.encoders import Encoder, Target
+from harness.learners import Learner
 from harness.models import ModelDetails
 from harness.scores import Outcome, Score
 from harness.tables import Table
@@ -18,6 +19,7 @@ class Reference:
     details: ModelDetails
     source: Literal["human", "published"]
     scores: Sequence[Score]
+    notes: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -70,3 +72,7 @@ class Task:
     accepts: tuple[type, ...] = (Encoder,)
     version: str = "1"
     own_data: OwnData | None = None
+
+    def takes(self, protocol: type) -> bool:
+        """A learner with further abilities is still a `Learner`."""
+        return protocol in self.accepts or (Learner in self.accepts and Learner in protocol.__mro__)

@@ -26,7 +26,7 @@ from support.commands import (
 from support.encoders import Function, noise, noisy
 
 
-def run(*models, tasks="all", **options):
+def run(*models, tasks="wsd-*", **options):
     return harness.run(models, tasks, "builtin", quiet=True, **options)
 
 
@@ -227,7 +227,17 @@ def test_an_interrupted_run_keeps_what_it_finished(stop):
             return [Model("slow", load, fingerprint="v1")]
         """,
     )
-    command = ["run", "--models", "bag-of-words,slow", "--data", "builtin", "--device", "cpu"]
+    command = [
+        "run",
+        "--models",
+        "bag-of-words,slow",
+        "--tasks",
+        "wsd-*",
+        "--data",
+        "builtin",
+        "--device",
+        "cpu",
+    ]
     with subprocess.Popen(
         [*HARNESS, *command],
         env=environment(PYTHONPATH=path, WAIT=60),

@@ -50,7 +50,8 @@ def current_entries(
         entries += [_entry(result, cards[_subject(result.model)].details) for result in current]
         stays = bool(task.table and task.table.keeps_published)
         entries += [
-            Entry(data, name, r.details, r.source, r.scores, stays=stays) for r in task.references
+            Entry(data, name, r.details, r.source, r.scores, notes=r.notes, stays=stays)
+            for r in task.references
         ]
         outdated += [
             Problem(

@@ -25,7 +25,7 @@ def harness_tasks() -> list[Task]:
             "Given the trials that people took, does a learner learn the words that they did?",
             _prepare,
             data=("builtin", "study"),
-            accepts=(Learner, FittableLearner, ProbabilisticLearner),
+            accepts=(Learner,),
             version=VERSION,
         )
     ]

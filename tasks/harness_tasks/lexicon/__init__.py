@@ -76,13 +76,12 @@ def _readout_without_vectors(context: LoadContext) -> Learner:
 def harness_tasks() -> list[Task]:
     corpus: Callable[[str], Corpus] = cache(_corpus)
     task = partial(Task, data=("builtin", "study"), version=VERSION)
-    learners = (Learner, ProbabilisticLearner)
     return [
         task(
             "lexicon",
             "Which word names which object? (Frank, Goodman & Tenenbaum 2009, Rollins corpus)",
             lambda data: _lexicon(corpus(data)),
-            accepts=(*learners, Encoder),
+            accepts=(Learner, Encoder),
             own_data=OwnData(_own_lexicon, _write_template),
         ),
         task(
@@ -90,13 +89,13 @@ def harness_tasks() -> list[Task]:
             "The same on the larger Fernald–Morikawa corpus",
             _fernald_morikawa,
             data=("study",),
-            accepts=(*learners, Encoder),
+            accepts=(Learner, Encoder),
         ),
         task(
             "mutual-exclusivity",
             "Does a new word go to the new object, and is one trial enough?",
             lambda data: _exclusivity(corpus(data)),
-            accepts=learners,
+            accepts=(Learner,),
         ),
         task(
             "object-individuation",

@@ -67,7 +67,7 @@ def build_benchmark(corpus: Corpus) -> Benchmark:
         items = [trial for trials in by_protocol.values() for trial in trials]
         return Outcome(scores, items, {CHOICE: _preference(scores[0]), **Profile.of(learner).notes})
 
-    children = Reference(ModelDetails("Children"), "human", [])
+    children = Reference(ModelDetails("Children"), "human", [], {CHOICE: _NEW_OBJECT})
     return Benchmark(evaluate, corpus.fingerprint, table=_TABLE, references=[children])
 
 

@@ -11,7 +11,7 @@ from harness_tasks.wsd.design import Experiment
 from harness_tasks.wsd.examples import other_examples, sampled
 from harness_tasks.wsd.marked_text import marked
 from harness_tasks.wsd.prototypes import prototype_cosines
-from harness_tasks.wsd.scoring import score_stories
+from harness_tasks.wsd.scoring import score_stories, verdict
 
 
 def build_benchmark(
@@ -33,6 +33,7 @@ def build_benchmark(
                 "cue": story.cell.cue,
                 "cos_dominant": dominant,
                 "cos_subordinate": subordinate,
+                "verdict": verdict(story.cell, dominant, subordinate),
             }
             for story, (dominant, subordinate) in zip(stories, cosines, strict=True)
         ]

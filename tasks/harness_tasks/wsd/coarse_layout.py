@@ -100,7 +100,9 @@ def _label(text: str) -> str:
 def _lines(path: Path) -> list[tuple[str, str]]:
     """Each line that isn't empty, after its origin."""
     lines = enumerate(read_text(path).split("\n"), 1)
-    return [(f"{path}, line {number}", line) for number, line in lines if line.strip()]
+    # Not the whole path, since the cause of a failure is shown in the leaderboard.
+    name = f"{path.parent.name}/{path.name}"
+    return [(f"{name}, line {number}", line) for number, line in lines if line.strip()]
 
 
 def _read_split(

@@ -10,7 +10,7 @@ import numpy as np
 
 from harness import Ratio, Score, interval, score_draws, with_interval
 from harness_tasks.wsd.dataset import Story
-from harness_tasks.wsd.design import Cell, Condition, Experiment
+from harness_tasks.wsd.design import DOMINANT, Cell, Condition, Experiment
 
 # Far below any real margin, and above the rounding of float64 cosines that should be equal.
 TIE = 1e-12
@@ -30,6 +30,12 @@ class Answers:
 def dominant_choice(dominant: float, subordinate: float) -> float:
     """1 for the dominant sense, 0 for the subordinate one, and half each for a tie."""
     return 0.5 if abs(dominant - subordinate) <= TIE else float(dominant > subordinate)
+
+
+def verdict(cell: Cell, dominant: float, subordinate: float) -> str:
+    """A choice is right if it follows the cue."""
+    choice = dominant_choice(dominant, subordinate)
+    return "tie" if choice == 0.5 else "right" if choice == (cell.cue == DOMINANT) else "wrong"
 
 
 def score_stories(
