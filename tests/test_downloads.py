@@ -122,5 +122,5 @@ def test_babyberta_takes_only_its_pinned_weights(mirror, toy, monkeypatch):
         folder.chmod(0o755)
         shutil.copy(toy("babyberta") / "pytorch_model.bin", folder)
     monkeypatch.setenv("HARNESS_MIRROR", "mirror")
-    problems = harness.run("babyberta", data="builtin", quiet=True).problems
+    problems = harness.run("babyberta", "wsd-verbs", "builtin", quiet=True).problems
     assert ["pytorch_model.bin is damaged" in problem.cause for problem in problems] == [True] * 4

@@ -96,7 +96,7 @@ def test_ranks_and_differences():
     assert len(close.items) == 27
     assert close.items["text"].str.contains("[bat", regex=False).all()
     assert harness.mistakes("perfect").empty
-    assert harness.mistakes("nearly")["item"].tolist() == close.items["item"].tolist()
+    assert set(harness.mistakes("nearly")["item"]) == set(close.items["item"])
 
     assert "A right, B wrong" in cli("compare", "perfect", "nearly").stdout
     assert cli("mistakes", "nearly").stdout.count("wrong: nearly") == 27

@@ -88,7 +88,12 @@ def test_a_perfect_encoder_and_a_blind_one():
     ]
     ties = run.scores.query("model != 'perfect' and metric == 'dominant_pct'")
     assert set(ties["value"]) == {50}
-    assert set(run.scores["metric"]) == {"dominant_pct", "sensitivity", "dominant_bias"}
+    assert set(run.scores["metric"]) == {
+        "dominant_pct",
+        "sensitivity",
+        "graded_sensitivity",
+        "dominant_bias",
+    }
 
 
 def test_the_baselines_by_hand():

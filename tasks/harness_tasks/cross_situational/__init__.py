@@ -1,6 +1,6 @@
 """Cross-situational word learning: learners take people's trials, and predict their accuracy."""
 
-from harness import Benchmark, FittableLearner, Learner, ProbabilisticLearner, Task, hookimpl
+from harness import Benchmark, Learner, Task, hookimpl
 
 NAME = "cross-situational"
 # Raise it with any change that can move a score: older results then leave the tables.
