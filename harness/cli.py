@@ -15,6 +15,7 @@ from harness.commands.run import run
 from harness.commands.template import template
 from harness.display import Display
 from harness.errors import HarnessError, UsageError, cause_of
+from harness.garbage import collect_seldom
 
 app = typer.Typer(
     help="How child-like is a model's word knowledge?",
@@ -35,6 +36,7 @@ app.command()(template)
 
 
 def main() -> None:
+    collect_seldom()
     # Users' words may be in any script, and a pipe on Windows takes only some.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

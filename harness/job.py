@@ -86,6 +86,8 @@ def _load_and_run(job: Job, report: Report) -> Iterator[Result | Setback]:
             job.trials, lambda t: t.variant.random_weights and (t.variant.seed,)
         ):
             yield from loaded.run(trials)
+            if trials[0].variant.random_weights:
+                _release_memory()
 
 
 @dataclass(frozen=True)

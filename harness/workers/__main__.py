@@ -10,6 +10,7 @@ from multiprocessing.connection import Connection
 from threading import Thread
 
 from harness.errors import HarnessError, cause_of
+from harness.garbage import collect_seldom
 from harness.job import run_job
 from harness.workers.parcel import Parcel
 from harness.workers.protocol import Ended, Progress
@@ -19,6 +20,7 @@ _SECONDS_BETWEEN_REPORTS = 0.2
 
 
 def serve(connection: Connection, parent: int) -> None:
+    collect_seldom()
     # Ctrl-C reaches the parent too, which decides what becomes of this process.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform == "linux":

@@ -62,12 +62,12 @@ def generated_condition(size: int, order: int) -> Condition:
 
 
 def _trials(size: int, random: np.random.RandomState) -> list[Trial]:
-    """A random order, among those in which no trial shows a pair twice."""
-    while True:
-        shown = random.permutation(np.repeat(np.arange(PAIRS), REPETITIONS))
-        rows = [tuple(row) for row in shown.reshape(-1, size).tolist()]
-        if all(len(set(row)) == size for row in rows):
-            return [(row, row) for row in rows]
+    """A random order. A trial that shows a pair twice is dealt again, together with another."""
+    shown = random.permutation(np.repeat(np.arange(PAIRS), REPETITIONS)).reshape(-1, size)
+    while (repeating := ~np.diff(np.sort(shown)).all(axis=1)).any():
+        repeating[random.randint(len(shown))] = True
+        shown[repeating] = random.permutation(shown[repeating].ravel()).reshape(-1, size)
+    return [(row, row) for row in map(tuple, shown.tolist())]
 
 
 def _evaluate(designs: dict[str, list[Condition]], learner: Learner, seed: int) -> Outcome:

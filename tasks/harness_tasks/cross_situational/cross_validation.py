@@ -8,7 +8,7 @@ import numpy as np
 from harness import FittableLearner, Learner
 from harness_tasks.cross_situational.choices import SimulatedCondition, plain_accuracy
 from harness_tasks.cross_situational.conditions import Condition, Floats
-from harness_tasks.cross_situational.search import Fit, Search
+from harness_tasks.cross_situational.fit import Fit
 
 FOLDS = 5
 ASSIGNMENTS = 5
@@ -50,6 +50,9 @@ def predict(
             [{c.name: plain_accuracy(learner, c, seed) for c in conditions}] * ASSIGNMENTS,
             {c.name: plain_accuracy(learner, c, seed) for c in unfitted},
         )
+    # Late, since a run of stored results should not wait for scipy's optimisers.
+    from harness_tasks.cross_situational.search import Search
+
     simulated = {c.name: SimulatedCondition(learner, c, seed) for c in conditions}
     human = {c.name: c.human for c in conditions}
     search = Search(learner, simulated)

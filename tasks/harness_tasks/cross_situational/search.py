@@ -1,7 +1,6 @@
 """Least squares over a learner's parameters, for any subset of the conditions."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.interpolate import RBFInterpolator
@@ -11,6 +10,7 @@ from scipy.stats import qmc
 from harness import FittableLearner, Profile, Settings
 from harness_tasks.cross_situational.choices import SimulatedCondition
 from harness_tasks.cross_situational.conditions import Floats
+from harness_tasks.cross_situational.fit import Fit
 
 SURVEY_POINTS = 2048
 # A stochastic learner gets fewer points, with this many people at each.
@@ -21,12 +21,6 @@ SMOOTHING = 0.001
 STARTS = 3
 # A fit ends on a bound if it is within this share of the parameter's range.
 NEAR_BOUND = 0.001
-
-
-@dataclass(frozen=True)
-class Fit:
-    settings: Settings
-    on_bound: frozenset[str]
 
 
 class Search:

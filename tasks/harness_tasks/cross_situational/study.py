@@ -10,7 +10,7 @@ from harness_tasks.cross_situational import NAME
 from harness_tasks.cross_situational.agreement import correlation, item_rows, squared_error
 from harness_tasks.cross_situational.conditions import Condition, fingerprint
 from harness_tasks.cross_situational.cross_validation import predict
-from harness_tasks.cross_situational.search import Fit
+from harness_tasks.cross_situational.fit import Fit
 from harness_tasks.cross_situational.study_data import LINKED, load_study
 from harness_tasks.cross_situational.tables import notes, study_table
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import xlogy
+from numpy.typing import ArrayLike
 
 from harness import PRETRAINED_VECTORS, Encoder, Learned, Pair, Profile, Situation, Target, Vectors
 
@@ -85,8 +85,12 @@ def _evidence(situations: Sequence[Situation]) -> dict[Pair, float]:
     )
     cells = (both, heard - both, seen - both, total - heard - seen + both, total)
     margins = (heard, total - heard, seen, total - seen)
-    ratios = sum(xlogy(n, n) for n in cells) - sum(xlogy(n, n) for n in margins)
+    ratios = sum(map(_n_log_n, cells)) - sum(map(_n_log_n, margins))
     return dict(zip(pairs, np.maximum(ratios, 0).tolist(), strict=True))
+
+
+def _n_log_n(counts: ArrayLike) -> Vectors:
+    return np.asarray(counts * np.log(np.maximum(counts, 1)))
 
 
 def _likeness(
