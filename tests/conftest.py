@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from harness.runner import Runner
 from support import checkpoints
 from support.servers import serve_folder
 
@@ -25,6 +26,12 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HARNESS_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("HARNESS_MIRROR", str(tmp_path / "mirror"))
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """Jobs run as Python objects' do, which spares each run a worker's import of transformers."""
+    monkeypatch.setattr(Runner, "_packed", lambda *_: None)
 
 
 @pytest.fixture(scope="session")

@@ -16,6 +16,8 @@ from harness.sizes import parse_pretraining_gb
 from support.commands import cli, load, measured_models, model_named, page
 from support.encoders import at
 
+pytestmark = pytest.mark.usefixtures("in_process")
+
 OWN_CODE = """
 from pathlib import Path
 import torch

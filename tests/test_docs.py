@@ -26,6 +26,27 @@ def test_the_tutorial_quotes_the_example():
     assert [block in source for block in blocks] == [True] * 3
 
 
+def test_the_tutorials_learner_runs():
+    (code,) = re.findall(r"```python\n(.*?)```", doc("plugins.md").partition("## A learner")[2], re.S)
+    exec(code, names := {})
+    assert names["finished"].scores.query("metric == 'pairs'")["value"].iloc[0] == 24
+
+
+def test_every_link_between_pages_leads_somewhere():
+    def anchors(path):
+        headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+        return {"", *(re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings)}
+
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+    links = [
+        (page.parent / path if path else page, anchor)
+        for page in pages
+        for path, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text("utf-8"))
+    ]
+    assert len(links) > 50
+    assert [(p, a) for p, a in links if not p.exists() or (a and a not in anchors(p))] == []
+
+
 def test_each_study_model_has_its_verification_stated():
     section = doc("models.md").partition("## What is verified")[2]
     stated = ", ".join(re.findall(r"^\| ([a-z][^|]*) \|", section, re.MULTILINE)).split(", ")

@@ -12,6 +12,8 @@ from harness import RemoteFolder, UnavailableError
 from support.commands import cli, measured_models, model_named, page
 from support.servers import dead_address, git_blob_id, serve_folder
 
+pytestmark = pytest.mark.usefixtures("in_process")
+
 FILES = {"a.txt": b"first", "deep/b+c d.txt": b"second"}
 REMOTE = RemoteFolder(
     "owner/repo/commit",

@@ -18,6 +18,8 @@ from support.commands import page, read_csv
 from support.encoders import Function, noisy
 from support.own_folders import assert_faults, write_files, write_table
 
+pytestmark = pytest.mark.usefixtures("in_process")
+
 COLUMNS = ["word", "condition", "cue", "dominant_sense", "subordinate_sense", "story"]
 HEADER = ",".join(COLUMNS)
 COSINES = ["cos_dominant", "cos_subordinate"]
