@@ -27,7 +27,9 @@ def test_the_tutorial_quotes_the_example():
 
 
 def test_the_tutorials_learner_runs():
-    (code,) = re.findall(r"```python\n(.*?)```", doc("plugins.md").partition("## A learner")[2], re.S)
+    (code,) = re.findall(
+        r"```python\n(.*?)```", doc("plugins.md").partition("## A learner")[2], re.S
+    )
     exec(code, names := {})
     assert names["finished"].scores.query("metric == 'pairs'")["value"].iloc[0] == 24
 

@@ -13,6 +13,7 @@ from harness import HarnessError, Profile, Situation
 from harness_plugins.learners.intentional.evidence import Evidence
 from harness_plugins.learners.intentional.hypothesis import Hypothesis, Settings
 from harness_plugins.learners.intentional.learner import ROLLINS, Intentional
+from harness_plugins.learners.intentional.search import climb
 from harness_tasks.lexicon.blinding import BlindCorpus
 from harness_tasks.lexicon.simulator import simulate
 from harness_tasks.lexicon.study_data import load_rollins
@@ -86,7 +87,8 @@ def test_moves_keep_the_score_and_the_gains_exact(situations, moves, settings):
         lexicon ^= move
     score = brute_force(situations, lexicon, settings)
     assert hypothesis.score == pytest.approx(score, abs=1e-9)
-    for (word, thing), gain in zip(evidence.pairs, hypothesis.toggle_gains(), strict=True):
+    gains = hypothesis.toggle_gains(np.arange(len(evidence.pairs)))
+    for (word, thing), gain in zip(evidence.pairs, gains, strict=True):
         toggled = lexicon ^ {(evidence.corpus.words[word], evidence.corpus.objects[thing])}
         exact = Intentional(settings).log_score(situations, toggled)
         assert gain == pytest.approx(exact - score, abs=1e-9)
@@ -101,6 +103,17 @@ def test_the_search_ends_where_no_single_move_gains():
     assert all(
         (s >= 0.4999) if p in learned.lexicon else (s <= 0.5001) for p, s in learned.scores.items()
     )
+
+
+def test_a_sample_rules_out_only_moves_that_lose():
+    evidence = Evidence(BlindCorpus(simulate(12_000), 0).situations(Profile()))
+    found = Hypothesis(evidence, Settings(7, 0.1, 0.1))
+    gains = climb(found, np.random.default_rng(0), swapping=False)
+    for number in np.random.default_rng(0).choice(np.flatnonzero(gains > -50), 60):
+        move = [tuple(evidence.pairs[number])]
+        assert not found.attempt(move, gains[number] + 1e-3, long_shot=True)
+        assert found.attempt(move, gains[number] - 1e-3, long_shot=True)
+        assert found.attempt(move, -math.inf)
 
 
 def test_a_long_utterance_neither_underflows_nor_overflows():

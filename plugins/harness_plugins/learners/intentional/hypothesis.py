@@ -15,6 +15,9 @@ Link = tuple[int, int]
 
 # Above the rounding of a sum of scores, so that a search can't circle among ties.
 TIE = 1e-7
+# The scenes that are sampled to rule out a move, and how far below its aim the move must fall.
+SAMPLE = 400
+STANDARD_ERRORS = 4
 
 
 @dataclass(frozen=True)
@@ -48,12 +51,15 @@ class Hypothesis:
         self._terms = self._rescored(evidence.all_scenes, self._known)
         self.score = self._closed_form() + float(self._terms.sum())
 
-    def attempt(self, move: Sequence[Link], least_gain: float = TIE) -> bool:
+    def attempt(
+        self, move: Sequence[Link], least_gain: float = TIE, long_shot: bool = False
+    ) -> bool:
         """Add or delete each of the links, and keep that only if the score gains enough."""
         known, closed_form = self._known, self._closed_form()
         names = {thing: self.names[thing] for _, thing in move}
         self._toggle(move)
-        changed = [self.evidence.pair_scenes(*link) for link in move]
+        own = np.concatenate([self.evidence.pair_scenes(*link) for link in move])
+        changed = [own]
         for thing, before in names.items():
             if before != self.names[thing]:
                 scenes = self.evidence.object_scenes[thing]
@@ -63,19 +69,37 @@ class Hypothesis:
             changed.append(np.flatnonzero(self._matches))
         marks = np.zeros(len(self._terms), bool)
         marks[np.concatenate(changed)] = True
-        scenes = np.flatnonzero(marks)
-        terms = self._rescored(scenes, self._known)
-        gain = self._closed_form() - closed_form + float((terms - self._terms[scenes]).sum())
-        if not gain > least_gain:
-            self._toggle(move)
-            return False
-        self._terms[scenes] = terms
-        self.score += gain
-        return True
+        gain = self._closed_form() - closed_form
+        if not (long_shot and self._is_hopeless(marks, own, least_gain - gain)):
+            scenes = np.flatnonzero(marks)
+            terms = self._rescored(scenes, self._known)
+            gain += float((terms - self._terms[scenes]).sum())
+            if gain > least_gain:
+                self._terms[scenes] = terms
+                self.score += gain
+                return True
+        self._toggle(move)
+        return False
 
-    def toggle_gains(self) -> Floats:
-        """For each of the evidence's pairs, the exact gain from adding it, or deleting it."""
-        evidence, (words, things) = self.evidence, self.evidence.pairs.T
+    def _is_hopeless(self, changed: Flags, own: Ints, needed: float) -> bool:
+        """A move changes its `own` pairs' scenes much, and the others slightly and all alike. So
+        in a large corpus, a sample of those can rule it out. No move is ever taken on a sample."""
+        step = (np.count_nonzero(changed) - len(own)) // SAMPLE
+        if step < 4:
+            return False
+        others = changed.copy()
+        others[own] = False
+        local, sampled = (
+            self._rescored(scenes, self._known) - self._terms[scenes]
+            for scenes in (np.flatnonzero(changed & ~others), np.flatnonzero(others)[::step].copy())
+        )
+        with np.errstate(invalid="ignore"):
+            at_most = sampled.sum() + STANDARD_ERRORS * sampled.std() * math.sqrt(len(sampled))
+        return bool(local.sum() + step * at_most < needed)
+
+    def toggle_gains(self, chosen: Ints) -> Floats:
+        """The exact gain from adding, or deleting, each of these of the evidence's pairs."""
+        evidence, (words, things) = self.evidence, self.evidence.pairs[chosen].T
         steps = np.where(self.links[words, things], -1, 1)
         # A word joins the lexicon with its first link, and leaves it with its last.
         joins = np.where(self.meanings[words] == (steps < 0), steps, 0)
@@ -90,7 +114,7 @@ class Hypothesis:
                 alike = np.flatnonzero((joins == join) & (steps == step))
                 for group in np.split(alike, np.flatnonzero(np.diff(things[alike])) + 1):
                     if len(group):
-                        gains[group] = shift + self._object_gains(group, step, known, terms)
+                        gains[group] = shift + self._object_gains(chosen[group], step, known, terms)
         alpha, kappa = self.settings.alpha, self.settings.kappa
         total: Floats = (
             gains - alpha * steps + joins * evidence.frequencies[words] * math.log(kappa)

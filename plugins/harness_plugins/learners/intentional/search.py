@@ -18,23 +18,28 @@ KAPPAS = (0.005, 0.01, 0.05, 0.1, 0.2)
 RIVALS = 3
 # Only the most promising swaps are tried in a round, which keeps its cost linear in the corpus.
 SWAPS = 1200
+# Pairs that would lose more than this are left aside until the others have settled.
+PROMISING = 10
 
 
 def climb(hypothesis: Hypothesis, random: np.random.Generator, swapping: bool = True) -> Floats:
     """Move until no move gains. Returns the gains of the single moves from there."""
     pairs = hypothesis.evidence.pairs
+    chosen = everything = np.arange(len(pairs))
     while True:
-        gains = hypothesis.toggle_gains()
+        gains = hypothesis.toggle_gains(chosen)
         # The seed decides between pairs that tie.
         order = np.argsort(-gains + random.uniform(0, TIE, len(gains)))
-        best_first = dict(
-            zip(map(tuple, pairs[order].tolist()), gains[order].tolist(), strict=True)
-        )
-        if _take(hypothesis, _batch(hypothesis, best_first)):
-            continue
-        links, swaps = hypothesis.links, _swaps(hypothesis, best_first) if swapping else []
-        if not sum(hypothesis.attempt(s) for s in swaps if links[s[0]] and not links[s[1]]):
-            return gains
+        moves = map(tuple, pairs[chosen[order]].tolist())
+        best_first = dict(zip(moves, gains[order].tolist(), strict=True))
+        moved = _take(hypothesis, _batch(hypothesis, best_first))
+        if not moved and chosen is everything:
+            links, swaps = hypothesis.links, _swaps(hypothesis, best_first) if swapping else []
+            open_swaps = (s for s in swaps if links[s[0]] and not links[s[1]])
+            if not sum(hypothesis.attempt(swap, long_shot=True) for swap in open_swaps):
+                return gains
+            moved = True
+        chosen = chosen[gains > -PROMISING] if moved else everything
 
 
 def climb_settings(hypothesis: Hypothesis, random: np.random.Generator) -> Hypothesis:
