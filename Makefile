@@ -15,7 +15,7 @@ test: .venv/ready
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 benchmark: .venv/ready
-	$(BIN)/python benchmarks/startup.py
+	$(BIN)/python benchmarks/commands.py
 
 # Rewrites constraints.txt from the environment, after an upgrade in it.
 pins:

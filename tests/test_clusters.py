@@ -128,5 +128,5 @@ def test_several_gpus_get_one_worker_each(monkeypatch):
 def test_without_the_extra_the_message_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, "harness.workers.cluster", raising=False)
-    with pytest.raises(UsageError, match=r"childlex-harness\[dask\]"):
+    with pytest.raises(UsageError, match=r"\.\[dask\]"):
         harness.run("baseline", "wsd-verbs", "builtin", workers=2)

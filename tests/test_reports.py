@@ -14,8 +14,11 @@ from harness import Column, ModelDetails, Reference, Score, ScoreKey, Table, Usa
 from harness.identity import TaskIdentity
 from harness.records import TaskCard
 from harness.reports.boards import build_boards
+from harness.reports.drawing import draw
 from harness.reports.entries import Entry
 from harness.reports.escaping import markdown_text, printable
+from harness.reports.grid import grid
+from harness.reports.pictures import pictures_of
 from support.commands import cli, page, read_csv
 from support.encoders import noisy
 
@@ -97,6 +100,42 @@ def test_a_published_row_stays_until_all_its_tasks_are_measured():
 
     assert rows([("a", 1)]) == [(1, "published", "4.0"), (None, "measured", "–")]
     assert rows([("a", 1), ("b", -2)]) == [(1, "measured", "1.5")]
+
+
+def variant_board(values):
+    gap = Column("Gap", (ScoreKey("a", "gap"),))
+    identity, table = TaskIdentity("a", "1", "d", "", None), Table("T", "", (), gap, curve=gap)
+    card = TaskCard(identity=identity, description="", table=table, references=[])
+    entries = [Entry("d", "a", ModelDetails("Children"), "human", [Score("gap", 35)])]
+    entries += [
+        Entry("d", "a", ModelDetails("$m"), "measured", [Score("gap", value)], variant=variant)
+        for variant, value in values.items()
+    ]
+    return build_boards([card], entries)
+
+
+def test_variants_stand_apart_and_their_seeds_share_a_row():
+    seeds = {f"weights=random seed={seed}": value for seed, value in enumerate([1, 2, 6])}
+    main, variants = variant_board({"": 20, "layers=3": 99, **seeds})
+    assert [(row.label, row.rank) for row in main.rows] == [("Children", None), ("$m", 1)]
+    assert {column.heading: list(map(str, column.cells[1:])) for column in grid(variants)[2:]} == {
+        "Variant": ["–", "layers=3", "weights=random, 3 seeds"],
+        "Gap": ["20.0", "99.0", "3.0"],
+        "SD over seeds": ["–", "–", "2.6"],
+    }
+
+
+def test_layers_and_checkpoints_are_plotted_in_order_against_the_children():
+    layers = {"layers=10": 3, "layers=9": 2, "layers=9+10": 50}
+    checkpoints = {"checkpoint=final": 9, "checkpoint=1000": 8, "checkpoint=200": 7}
+    pictures = pictures_of(variant_board(layers | checkpoints)[1])
+    assert [[(p.x, p.y) for p in picture.series["$m"]] for picture in pictures] == [
+        [(9, 2), (10, 3)],
+        [(200, 7), (1000, 8), ("final", 9)],
+    ]
+    for picture in pictures:
+        assert picture.levels == (("Children", 35),)
+        assert draw(picture, "").startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize("name", ["README.md", "scores.csv", "items.csv"])

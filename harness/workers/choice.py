@@ -18,6 +18,6 @@ def choose_workers(
         from harness.workers.cluster import DaskWorkers
     except ModuleNotFoundError as error:
         raise UsageError(
-            "--workers and --scheduler need Dask: pip install 'childlex-harness[dask]'"
+            "--workers and --scheduler need Dask. In a clone: pip install '.[dask]'"
         ) from error
     return DaskWorkers(scheduler or None, count or 0, device, display)

@@ -56,6 +56,7 @@ def _table(task: str, own: OwnExperiment) -> Table:
     def over_conditions(metric: str) -> tuple[ScoreKey, ...]:
         return tuple(ScoreKey(task, metric, condition.name) for condition in own.conditions)
 
+    sensitivity = Column("Mean sensitivity", over_conditions("sensitivity"), "mean")
     if own.data.children:
         rank_by = Column("Child distance", over_conditions("child_distance"), "mean-absolute")
         ranking = (
@@ -63,7 +64,7 @@ def _table(task: str, own: OwnExperiment) -> Table:
             "sensitivity and the children's"
         )
     else:
-        rank_by = Column("Mean sensitivity", over_conditions("sensitivity"), "mean")
+        rank_by = sensitivity
         ranking = "**higher means more use of context**. It is the sensitivity"
     facts = "\n".join(f"- {markdown_text(line)}" for line in _contents(own))
     caption = f"""\
@@ -90,4 +91,5 @@ conditions. With few stories, close ranks mean little.
         rank_by=rank_by,
         lower_is_better=bool(own.data.children),
         legend="Pairs: % dominant choices with a dominant / a subordinate cue.",
+        curve=sensitivity,
     )
