@@ -114,7 +114,17 @@ def test_the_saved_lexicons_give_the_published_rows(mirror, reference):
     corpus, saved = load_rollins(), saved_lexicons(reference)
     for row in published_rows():
         published = {s.metric: s.value for s in row.scores if s.metric != "log_score"}
-        assert figures(corpus, saved[row.details.name]) == pytest.approx(published, abs=5e-4)
+        assert figures(corpus, saved[row.details.name]) == pytest.approx(published)
+    assert [[round(s.value, 3) for s in row.scores[1:7]] for row in published_rows()] == [
+        [0.060, 0.265, 0.098, 0.270, 0.808, 0.405],
+        [0.068, 0.206, 0.102, 0.589, 0.364, 0.450],
+        [0.066, 0.324, 0.109, 0.321, 0.794, 0.457],
+        [0.060, 0.471, 0.106, 0.360, 0.375, 0.367],
+        [0.088, 0.265, 0.132, 0.569, 0.409, 0.476],
+        [0.146, 0.382, 0.211, 0.400, 0.567, 0.469],
+        [0.667, 0.471, 0.552, 0.833, 0.447, 0.582],
+        [0.565, 0.382, 0.456, 0.774, 0.364, 0.495],
+    ]
 
 
 def test_the_rivals_on_rollins(mirror, reference):

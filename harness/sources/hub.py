@@ -109,6 +109,11 @@ class HubWeights:
 
     def _fetch(self, commit: str, names: list[str], missing: bool, scratch: Path | None) -> Path:
         from huggingface_hub import snapshot_download
+        from tqdm import tqdm
+
+        class Hidden(tqdm):  # type: ignore[misc]
+            def __init__(self, *args: object, **kwargs: object) -> None:
+                super().__init__(*args, **{**kwargs, "disable": True})
 
         # By revision, not by commit: the cache then learns what the branch means when offline.
         with _asking_the_hub():
@@ -118,6 +123,7 @@ class HubWeights:
                     revision=self.revision,
                     allow_patterns=[glob.escape(name) for name in names],
                     cache_dir=scratch if missing else None,
+                    tqdm_class=None if missing else Hidden,
                 )
             )
         if folder.name != commit:
