@@ -49,6 +49,14 @@ def test_every_link_between_pages_leads_somewhere():
     assert [(p, a) for p, a in links if not p.exists() or (a and a not in anchors(p))] == []
 
 
+def test_the_readme_quotes_the_leaderboard():
+    board = (ROOT / "leaderboard/README.md").read_text(encoding="utf-8").replace("**", "")
+    rows = [set(line.split(" | ")) for line in board.splitlines()]
+    quoted = re.findall(r"^(\| \d.*) \|$", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
+    assert len(quoted) == 8
+    assert [q for q in quoted if not any(set(q.split(" | ")) <= row for row in rows)] == []
+
+
 def test_each_study_model_has_its_verification_stated():
     section = doc("models.md").partition("## What is verified")[2]
     stated = ", ".join(re.findall(r"^\| ([a-z][^|]*) \|", section, re.MULTILINE)).split(", ")
