@@ -64,7 +64,7 @@ def generated_condition(size: int, order: int) -> Condition:
 def _trials(size: int, random: np.random.RandomState) -> list[Trial]:
     """A random order. A trial that shows a pair twice is dealt again, together with another."""
     shown = random.permutation(np.repeat(np.arange(PAIRS), REPETITIONS)).reshape(-1, size)
-    while (repeating := ~np.diff(np.sort(shown)).all(axis=1)).any():
+    while (repeating := np.count_nonzero(np.diff(np.sort(shown)) == 0, axis=1) > 0).any():
         repeating[random.randint(len(shown))] = True
         shown[repeating] = random.permutation(shown[repeating].ravel()).reshape(-1, size)
     return [(row, row) for row in map(tuple, shown.tolist())]
