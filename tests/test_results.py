@@ -193,8 +193,9 @@ def test_a_damaged_result_is_recomputed(damage, capsys):
     assert "is damaged" in capsys.readouterr().err
 
 
-def test_stored_results_of_format_1_open_whole():
-    stored = ROOT / "tests/stored/format-1"
+@pytest.mark.parametrize("version", [1, 2])
+def test_stored_results_of_each_format_open_whole(version):
+    stored = ROOT / f"tests/stored/format-{version}"
     shutil.copytree(stored / "records", "results/records")
     finished = run(noisy(), tasks="wsd-verbs")
     assert len(finished.items.query("model == 'bag-of-words'")) == 78
