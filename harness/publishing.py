@@ -7,6 +7,7 @@ from typing import NoReturn
 
 from harness.display import Display
 from harness.errors import UsageError
+from harness.files import write_text
 from harness.models import ModelDetails
 from harness.problems import describe
 from harness.records import ModelCard, Result, TaskCard
@@ -17,7 +18,6 @@ from harness.reports.output import (
     claim_folder,
     is_drawn,
     leftovers,
-    write_bytes,
     write_reports,
 )
 from harness.store import Store
@@ -125,7 +125,7 @@ def publish(
         if merged.results.get(_slot(result), result).key() != result.key():
             store.remove(result)
     reports = write_reports(out, store, MARKER)
-    write_bytes(page, web_page(reports.boards, out, MARKER).encode())
+    write_text(page, web_page(reports.boards, out, MARKER))
     for line in describe(reports.problems):
         display.warn(line)
     display.say(f"The leaderboard is {out / 'README.md'}, and {page}")

@@ -9,7 +9,7 @@ from filelock import FileLock
 from pydantic import TypeAdapter, ValidationError
 
 from harness.errors import UsageError
-from harness.files import replacing, sha256_of, write_text
+from harness.files import sha256_of, write_bytes, write_text
 
 README = "README.md"
 
@@ -49,8 +49,7 @@ def replace_files(out: Path, files: Mapping[str, bytes]) -> None:
         digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
         write_text(out / _MANIFEST, json.dumps(digests, indent=1) + "\n")
         for name, content in files.items():
-            with replacing(out / name) as draft:
-                draft.write_bytes(content)
+            write_bytes(out / name, content)
 
 
 def _manifest(out: Path) -> dict[str, str]:

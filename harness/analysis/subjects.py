@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from harness.analysis.interface import Analysis, Source, Subject
 from harness.models import ModelDetails
 from harness.reports.entries import Entry
+from harness.reports.ranking import natural_order
 from harness.reports.rows import keyed
 from harness.scores import Score
 from harness.tables import ScoreKey
@@ -92,8 +93,7 @@ def _hub_revisions(subjects: Iterable[Subject]) -> list[list[Subject]]:
     for subject in subjects:
         if match := _HUB_MODEL.fullmatch(subject.details.name):
             revision = match[2] or "main"
-            # Numbers by value, so that step143000 follows step9000.
-            order = re.sub("[0-9]+", lambda digits: digits[0].zfill(40), revision)
+            order = natural_order(revision)
             described = subject.details.pretraining_gb is not None
             repositories[match[1]].append(((described, revision == "main", order), subject))
     return [

@@ -72,9 +72,7 @@ def _determinism(load: Callable[[], Learner]) -> None:
             "and keep nothing in the class or the module."
         )
     learner = load()
-    if not getattr(learner, "profile", Profile()).stochastic and first != _learn(
-        learner, _CORPUS, 1
-    ):
+    if not Profile.of(learner).stochastic and first != _learn(learner, _CORPUS, 1):
         raise HarnessError(
             "another seed gave another answer. Declare profile = Profile(stochastic=True), so "
             "that it is run with several."

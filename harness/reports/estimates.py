@@ -24,9 +24,6 @@ class Estimate:
     def excludes_zero(self) -> bool:
         return self.bounds is not None and not self.bounds[0] <= 0 <= self.bounds[1]
 
-    def text(self, digits: int) -> str:
-        return f"{self.value:z.{digits}f} {self.bounds_text(digits)}".rstrip()
-
     def bounds_text(self, digits: int) -> str:
         return "[{:z.{d}f}, {:z.{d}f}]".format(*self.bounds, d=digits) if self.bounds else ""
 

@@ -8,7 +8,7 @@ import pandas as pd
 from filelock import FileLock
 
 from harness.errors import UsageError
-from harness.files import replacing
+from harness.files import write_bytes, write_text
 from harness.records import ModelCard, Problem, Result, TaskCard
 from harness.reports.boards import Board, build_boards
 from harness.reports.entries import current_entries
@@ -84,7 +84,7 @@ def write_reports(
         for path in leftovers(out, {**pages, **pictures}, marker):
             path.unlink()
         for name, text in pages.items():
-            write_bytes(out / name, text.encode())
+            write_text(out / name, text)
         for name, picture in pictures.items():
             if is_drawn(out / name, picture):
                 continue
@@ -109,11 +109,6 @@ def leftovers(out: Path, current: Mapping[str, object], marker: str) -> Iterator
                 and sign.encode() in path.read_bytes()
             ):
                 yield path
-
-
-def write_bytes(path: Path, content: bytes) -> None:
-    with replacing(path) as draft:
-        draft.write_bytes(content)
 
 
 def csv_text(frame: pd.DataFrame) -> str:

@@ -34,9 +34,12 @@ def ranked(table: Table, rows: Sequence[Row]) -> list[Row]:
 
 
 def by_name(row: Row) -> tuple[str, ...]:
-    """Numbers go by value, so that layer 10 follows layer 9."""
-    variant = re.sub("[0-9]+", lambda digits: digits[0].zfill(40), row.variant)
-    return row.details.name, variant, row.source
+    return row.details.name, natural_order(row.variant), row.source
+
+
+def natural_order(text: str) -> str:
+    """A sort key in which numbers go by value, so that 10 follows 9."""
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(40), text)
 
 
 def _rank_ranges(estimates: dict[int, Estimate], sign: int) -> dict[int, tuple[int, int]]:

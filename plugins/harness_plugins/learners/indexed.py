@@ -1,7 +1,7 @@
 """Situations as arrays of row and column numbers, for matrices and compiled loops."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -76,6 +76,11 @@ class IndexedCorpus:
         scored = scores != 0
         by_pair = dict(zip(self.pairs(scored), scores[scored].tolist(), strict=True))
         return Learned(by_pair, self.pairs(lexicon), log_score)
+
+
+def without_repeats(situation: Situation) -> Situation:
+    words, objects = dict.fromkeys(situation.words), dict.fromkeys(situation.objects)
+    return replace(situation, words=tuple(words), objects=tuple(objects))
 
 
 def normalised(counts: Floats, axis: int) -> Floats:

@@ -1,7 +1,7 @@
 """A corpus with its labels and gold, which learners never see."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from harness import UsageError
@@ -30,6 +30,18 @@ def cues_in_view(cues: Iterable[tuple[str, str]], objects: Sequence[str]) -> Cue
     return tuple(dict.fromkeys(cue for cue in cues if cue[1] in objects))
 
 
+def absent_gold(
+    gold: Iterable[tuple[str, NamedPair]], utterances: Sequence[Utterance]
+) -> Iterator[tuple[str, str, str]]:
+    """The origin, the kind and the name of each gold word or object that never occurs."""
+    words = {word for utterance in utterances for word in utterance.words}
+    labels = {label for u in utterances for label in (*u.objects, *u.intended)}
+    for origin, (word, label) in gold:
+        for kind, name, known in (("word", word, words), ("object", label, labels)):
+            if name not in known:
+                yield origin, kind, name
+
+
 @dataclass(frozen=True)
 class Corpus:
     """`name` is what learners call it in `tuned_on`. Gold pairs and intentions are optional."""
@@ -39,17 +51,14 @@ class Corpus:
     gold: frozenset[NamedPair] = frozenset()
 
     def __post_init__(self) -> None:
-        words = {word for utterance in self.utterances for word in utterance.words}
-        objects = {label for u in self.utterances for label in (*u.objects, *u.intended)}
-        if not words:
+        if not any(utterance.words for utterance in self.utterances):
             raise UsageError(f"The corpus {self.name} is empty: it has no utterance with a word.")
         if not any(utterance.words and utterance.objects for utterance in self.utterances):
             raise UsageError(f"The corpus {self.name} has no utterance with an object in view.")
+        gold = [(self.name, pair) for pair in sorted(self.gold)]
         faults = [
-            f"The gold {kind} '{name}' never occurs in the corpus {self.name}."
-            for word, label in sorted(self.gold)
-            for kind, name, known in (("word", word, words), ("object", label, objects))
-            if name not in known
+            f"The gold {kind} '{name}' never occurs in the corpus {corpus}."
+            for corpus, kind, name in absent_gold(gold, self.utterances)
         ]
         if faults:
             raise UsageError("\n".join(dict.fromkeys(faults)))

@@ -6,7 +6,14 @@ from functools import cache
 from pathlib import Path
 
 from harness_tasks.lexicon.chat_transcripts import read_transcript
-from harness_tasks.lexicon.corpus import CUES, Corpus, NamedPair, Utterance, cues_in_view
+from harness_tasks.lexicon.corpus import (
+    CUES,
+    Corpus,
+    NamedPair,
+    Utterance,
+    absent_gold,
+    cues_in_view,
+)
 from harness_tasks.lexicon.own_text import labels_in, words_in
 from harness_tasks.own_files.faults import Faults
 from harness_tasks.own_files.files import copy_example, entries
@@ -40,7 +47,8 @@ def load_folder(folder: Path) -> Corpus | None:
     gold = _read_gold(gold_rows, faults)
     if is_whole:
         _check_labels(heard, faults)
-        _check_gold(gold, utterances, faults)
+        for origin, kind, name in absent_gold(gold, utterances):
+            faults.add(origin, f"the {kind} '{name}' never occurs in the situations")
     faults.refuse()
     return Corpus("own data", utterances, frozenset(pair for _, pair in gold))
 
@@ -121,14 +129,3 @@ def _read_gold(rows: Sequence[Row], faults: Faults) -> list[tuple[str, NamedPair
                 )
             pairs.append((row.origin, (words[0], labels[0])))
     return pairs
-
-
-def _check_gold(
-    gold: Sequence[tuple[str, NamedPair]], utterances: Sequence[Utterance], faults: Faults
-) -> None:
-    words = {word for utterance in utterances for word in utterance.words}
-    labels = {label for u in utterances for label in (*u.objects, *u.intended)}
-    for origin, (word, label) in gold:
-        for kind, name, known in (("word", word, words), ("object", label, labels)):
-            if name not in known:
-                faults.add(origin, f"the {kind} '{name}' never occurs in the situations")

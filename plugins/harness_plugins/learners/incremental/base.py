@@ -14,7 +14,7 @@ from harness import (
     Simulation,
     Situation,
 )
-from harness_plugins.learners.indexed import Floats, IndexedCorpus
+from harness_plugins.learners.indexed import Floats, IndexedCorpus, without_repeats
 
 # benchmarks/tuning_incremental.py chooses the defaults and thresholds on these corpora.
 TUNED_ON = ("builtin", "simulator")
@@ -56,10 +56,4 @@ class IncrementalLearner(ABC):
 
 def _indexed(situations: Sequence[Situation]) -> IndexedCorpus:
     """These models take a situation as two sets, and learn nothing if either is empty."""
-    return IndexedCorpus.of(
-        [
-            Situation(tuple(dict.fromkeys(s.words)), tuple(dict.fromkeys(s.objects)))
-            for s in situations
-            if s.words and s.objects
-        ]
-    )
+    return IndexedCorpus.of([without_repeats(s) for s in situations if s.words and s.objects])

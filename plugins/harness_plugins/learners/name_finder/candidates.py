@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from harness import Pair, Situation
-from harness_plugins.learners.indexed import Floats, IndexedCorpus, Ints, Ragged
+from harness_plugins.learners.indexed import Floats, IndexedCorpus, Ints, Ragged, without_repeats
 from harness_plugins.learners.name_finder.forms import relatives
 
 # Words come in bursts, so one heard again within this many utterances is weaker evidence.
@@ -26,7 +25,7 @@ class Candidates:
     """
 
     def __init__(self, situations: Sequence[Situation]) -> None:
-        self.corpus = corpus = IndexedCorpus.of([_without_repeats(s) for s in situations])
+        self.corpus = corpus = IndexedCorpus.of([without_repeats(s) for s in situations])
         heard, seen = corpus.heard, corpus.seen
         uses, self.sighting = corpus.meetings()
         codes = np.ravel_multi_index((heard.values[uses], seen.values[self.sighting]), corpus.shape)
@@ -63,11 +62,6 @@ class Candidates:
 
 def total(groups: Ints, values: Floats, size: int = 0) -> Floats:
     return np.bincount(groups, values, size).astype(float)
-
-
-def _without_repeats(situation: Situation) -> Situation:
-    words, objects = dict.fromkeys(situation.words), dict.fromkeys(situation.objects)
-    return replace(situation, words=tuple(words), objects=tuple(objects))
 
 
 def _cues_per_sighting(situations: Sequence[Situation]) -> Floats:
