@@ -20,6 +20,7 @@ from harness.reports.output import (
     leftovers,
     write_reports,
 )
+from harness.selection import Names, split_names
 from harness.store import Store
 
 MARKER = "<!-- Written by `harness publish` from the files in records/. Do not edit it. -->"
@@ -83,7 +84,7 @@ def publish(
     results: str | Path | Sequence[str | Path] | None = None,
     out: str | Path = "leaderboard",
     *,
-    data: Collection[str] = PUBLIC_DATA,
+    data: Names = PUBLIC_DATA,
     replace: bool = False,
     quiet: bool = False,
 ) -> None:
@@ -91,7 +92,7 @@ def publish(
 
     By default that is `results`, if it exists. A wrong call raises `UsageError`.
     """
-    out, display = Path(out).expanduser(), Display(quiet)
+    out, data, display = Path(out).expanduser(), split_names(data), Display(quiet)
     if results is None:
         results = ["results"] if Path("results").is_dir() else []
     store = Store(out, _refuse)

@@ -124,6 +124,8 @@ def test_own_data_is_published_only_by_name():
     harness.run("bag-of-words", ["wsd-own", TASK], ["builtin", "private"], quiet=True)
     harness.publish(quiet=True)
     assert not any(b"private" in content for content in contents(BOARD).values())
+    with pytest.raises(UsageError, match="no current results on not-private data"):
+        harness.publish(data="not-private", quiet=True)
     harness.publish(data=["private"], quiet=True)
     assert "(private data)" in page(BOARD)
 

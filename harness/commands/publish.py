@@ -27,8 +27,7 @@ def publish(
     from harness import publishing
 
     if not check:
-        names = [name.strip() for name in data.split(",")]
-        publishing.publish(results or None, out, data=names, replace=replace)
+        publishing.publish(results or None, out, data=data, replace=replace)
         return
     if results:
         raise UsageError("--check merges nothing. Name the leaderboard with --out.")
